@@ -1,0 +1,54 @@
+"""Precision, recall and F1 on the metaphor class, their uncertainty, and threshold fitting."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+class Scores(NamedTuple):
+    """Percentages."""
+
+    precision: float
+    recall: float
+    f1: float
+
+
+def _percent(part: ArrayLike, whole: ArrayLike) -> NDArray[np.float64]:
+    return np.asarray(100 * np.asarray(part) / np.maximum(whole, 1), dtype=np.float64)
+
+
+def scores_from_counts(hits: int, predicted: int, gold: int) -> Scores:
+    return Scores(*_percent([hits, hits, 2 * hits], [predicted, gold, predicted + gold]).tolist())
+
+
+def precision_recall_f1(gold: ArrayLike, predicted: ArrayLike) -> Scores:
+    gold, predicted = np.asarray(gold, dtype=bool), np.asarray(predicted, dtype=bool)
+    return scores_from_counts(int((gold & predicted).sum()), int(predicted.sum()), int(gold.sum()))
+
+
+def f1_interval(
+    gold: ArrayLike, predicted: ArrayLike, groups: ArrayLike, resamples: int = 1000, seed: int = 0
+) -> tuple[float, float]:
+    """A 95% bootstrap interval. Whole groups are resampled, as the words of a sentence err together."""
+    gold, predicted = np.asarray(gold, dtype=bool), np.asarray(predicted, dtype=bool)
+    group = np.unique(np.asarray(groups), return_inverse=True)[1]
+    hits = np.bincount(group, gold & predicted)
+    marks = np.bincount(group, gold) + np.bincount(group, predicted)
+    draws = np.random.default_rng(seed).integers(len(hits), size=(resamples, len(hits)))
+    low, high = np.percentile(_percent(2 * hits[draws].sum(1), marks[draws].sum(1)), [2.5, 97.5])
+    return float(low), float(high)
+
+
+def fit_threshold(gold: ArrayLike, probabilities: ArrayLike) -> float:
+    """The threshold with the best F1. The grid is coarse, since a finer one would only fit noise."""
+    grid = [step / 20 for step in range(1, 20)]
+    return max(grid, key=lambda cut: precision_recall_f1(gold, np.asarray(probabilities) >= cut).f1)
+
+
+def calibration_error(gold: ArrayLike, probabilities: ArrayLike, bins: int = 10) -> float:
+    """Expected calibration error: the mean gap between stated probability and observed rate, by bin."""
+    probabilities = np.asarray(probabilities, dtype=np.float64)
+    bin_of = np.minimum(probabilities * bins, bins - 1).astype(int)
+    gaps = np.bincount(bin_of, probabilities - np.asarray(gold, dtype=np.float64))
+    return float(np.abs(gaps).sum() / len(probabilities))
