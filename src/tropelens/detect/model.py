@@ -1,0 +1,109 @@
+"""A loaded model folder, from words to the network's analysis and from that to tokens."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from tropelens.detect import folder as files
+from tropelens.detect.trees import untangle
+from tropelens.detect.windows import Windower
+from tropelens.document import Token
+from tropelens.encoders.pieces import Pieces
+from tropelens.encoders.runtime import OnnxNetwork
+from tropelens.errors import TropelensError
+from tropelens.source import Span
+from tropelens.text.forms import plain_form
+from tropelens.text.lemmas import Lemmatiser
+from tropelens.visibility import Lexicon
+
+SCORE_DIGITS = 4
+
+Analysis = dict[str, list[Any]]
+"""Each output of the network, with a number for every visible word of a sentence."""
+_Verdict = tuple[float, str | None, int | None, str | None]
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = manifest = files.Manifest.load(folder)
+        self.lexicon = Lexicon.load(folder / files.LEXICON) if manifest.has_lexicon else Lexicon()
+        self._lemmatiser = Lemmatiser.load(folder / files.LEMMAS) if manifest.pos_tags else Lemmatiser()
+        try:
+            self._network = OnnxNetwork(folder / files.NETWORK)
+            tokenizer = Tokenizer.from_file(str(folder / files.TOKENIZER))
+        except Exception as error:  # neither library has an exception class for a bad file
+            raise TropelensError(f"The model in {folder} is incomplete or damaged ({error})") from error
+        self._windower = Windower(Pieces(tokenizer), self.lexicon)
+        self._look_up = lru_cache(maxsize=2**14)(self._describe)
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[Path]]:
+        """Another process, as under `multiprocessing`, loads the folder for itself."""
+        return Model, (self.folder.resolve(),)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two folders only if they give the same analyses."""
+        digest = hashlib.sha256()
+        for name in (files.NETWORK, files.TOKENIZER, *[files.LEXICON] * self.manifest.has_lexicon):
+            with (self.folder / name).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
+
+    def analyse(self, sentences: list[list[str]]) -> list[Analysis]:
+        """The network sees each sentence alone, so no other can affect its result."""
+        return [self._analyse(list(filter(plain_form, words))) for words in sentences]
+
+    def tokens(
+        self, words: list[str], spans: list[Span], analysis: Analysis, threshold: float
+    ) -> list[Token]:
+        visible = [index for index, word in enumerate(words) if plain_form(word)]
+        verdicts = dict(zip(visible, self._verdicts(analysis, visible), strict=True))
+        unseen = (0.0, "X" if self.manifest.pos_tags else None, None, None)
+        tokens = []
+        for index, (word, (start, end)) in enumerate(zip(words, spans, strict=True)):
+            score, pos, head, dep = verdicts.get(index, unseen)
+            lemma, visibility, is_word = self._look_up(word, pos)
+            score = round(score, SCORE_DIGITS) if is_word else 0.0
+            is_metaphor = is_word and score >= threshold
+            tokens.append(Token(word, start, end, lemma, pos, head, dep, visibility, score, is_metaphor))
+        return tokens
+
+    def _analyse(self, words: list[str]) -> Analysis:
+        analysis: Analysis = defaultdict(list)
+        for read, kept, inputs in self._windower.windows(words):
+            for name, values in self._network(inputs).items():
+                if name == "head" and read.start:
+                    values += read.start
+                analysis[name] += values[kept.start - read.start : kept.stop - read.start].tolist()
+        return analysis
+
+    def _verdicts(self, analysis: Analysis, visible: list[int]) -> Iterator[_Verdict]:
+        """The score, part of speech, head and relation of each word that the network saw."""
+        tags, relations = self.manifest.pos_tags, self.manifest.relations
+        if not (tags and visible):
+            yield from ((score, None, None, None) for score in analysis.get("score", []))
+            return
+        heads, root = untangle(analysis["head"], analysis["head_confidence"])
+        columns = zip(analysis["score"], analysis["pos"], heads, analysis["relation"], strict=True)
+        for word, (score, pos, head, relation) in enumerate(columns):
+            if head is None:
+                yield score, tags[pos], None, "root" if word == root else None
+            else:
+                yield (
+                    score,
+                    tags[pos],
+                    visible[head],
+                    "dep" if relations[relation] == "root" else relations[relation],
+                )
+
+    def _describe(self, word: str, pos: str | None) -> tuple[str, int, bool]:
+        """The lemma, the visibility, and whether it is a word: a punctuation mark is never a metaphor."""
+        if not any(map(str.isalnum, word)):
+            return word, 0, False
+        return self._lemmatiser.lemma(plain_form(word), pos), self.lexicon.visibility(word), True

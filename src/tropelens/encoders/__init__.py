@@ -1,0 +1,1 @@
+"""Networks behind one call, and the subword pieces that they read."""
