@@ -1,0 +1,1 @@
+"""The public data sets: where they come from, and reading them despite their quirks."""

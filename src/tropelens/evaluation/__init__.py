@@ -1,0 +1,1 @@
+"""The public benchmarks, and scoring a model on them."""

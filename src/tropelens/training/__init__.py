@@ -1,0 +1,1 @@
+"""Fitting, distilling and exporting models. Needs the `train` extra."""

@@ -1,0 +1,133 @@
+"""The training loop."""
+
+import logging
+import random
+import time
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from tropelens.metrics import fit_threshold, precision_recall_f1
+from tropelens.progress import progress
+from tropelens.text.forms import Casing
+from tropelens.training.batches import Batch, Row, collate, group
+from tropelens.training.checkpoint import restore_checkpoint, save_checkpoint
+from tropelens.training.network import Tagger
+from tropelens.training.settings import Settings
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT_SECONDS = 300
+_WARM_UP = 0.06
+_HEAD_RATE = 1e-3
+# Syntax has three losses, each larger than the metaphor loss, and would otherwise take over the encoder.
+_SYNTAX_WEIGHT = 0.12
+_HEADLINE_SHARE = 0.1
+
+
+def fit(model: Tagger, rows: list[Row], development: list[Row], settings: Settings, checkpoint: Path) -> None:
+    """Train `model` in place. An interrupted run goes on from `checkpoint` to the very same weights."""
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    model.to(device).train()
+    shuffler = random.Random(settings.seed)
+    epochs = [group(rows, settings.batch_pieces, shuffler) for _ in range(settings.epochs)]
+    batches = [batch for epoch in epochs for batch in epoch]
+    optimiser = _optimiser(model, settings)
+    done = restore_checkpoint(checkpoint, model, optimiser)
+    log.info("Training on %s, from step %d of %d", device, done, len(batches))
+
+    saved_at = time.monotonic()
+    with progress("Training", len(batches)) as advance:
+        advance(done)
+        for step in range(done + 1, len(batches) + 1):
+            torch.manual_seed(settings.seed * len(batches) + step)
+            position = step / (len(batches) + 1)
+            for parameters in optimiser.param_groups:
+                parameters["lr"] = parameters["peak"] * min(
+                    position / _WARM_UP, (1 - position) / (1 - _WARM_UP)
+                )
+            _loss(model, collate(batches[step - 1], device)).div(settings.batch_pieces).backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            advance(1)
+            if step == len(batches) or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                save_checkpoint(checkpoint, step, model, optimiser)
+                log.info("Step %d of %d: development F1 %.1f", step, len(batches), _f1(model, development))
+                saved_at = time.monotonic()
+
+
+def calibrate(model: Tagger, development: list[Row]) -> None:
+    """Platt scaling, folded into the metaphor head, so that scores are probabilities."""
+    logits, labels = _predict(model, development)
+    # Platt's smoothed targets keep the fit finite when the classes separate perfectly.
+    positives, negatives = labels.sum(), (1 - labels).sum()
+    targets = labels * (positives + 1) / (positives + 2) + (1 - labels) / (negatives + 2)
+    line = torch.tensor([1.0, 0.0], requires_grad=True)
+    optimiser = torch.optim.LBFGS([line], max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        value = binary_cross_entropy_with_logits(line[0] * logits + line[1], targets)
+        value.backward()
+        return value
+
+    optimiser.step(loss)
+    slope, intercept = line.tolist()
+    with torch.no_grad():
+        model.metaphor.weight.mul_(slope)
+        model.metaphor.bias.mul_(slope).add_(intercept)
+
+
+def _optimiser(model: Tagger, settings: Settings) -> torch.optim.Optimizer:
+    # Wider encoders need gentler steps: this gives 1.6e-4 at width 384 and 4e-5 at 768.
+    rate = settings.learning_rate or 4e-5 * (768 / model.width) ** 2
+    trainable = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+    heads = [trainable.pop(name) for name in list(trainable) if name.startswith(("metaphor.", "syntax."))]
+    groups = [{"params": list(trainable.values()), "peak": rate}, {"params": heads, "peak": _HEAD_RATE}]
+    return torch.optim.AdamW(groups, fused=True)
+
+
+def _word_states(model: Tagger, batch: Batch) -> Tensor:
+    states: Tensor = model(
+        batch["ids"], batch["visibility"], batch["first"], batch["last"], batch["piece_mask"]
+    )
+    return states
+
+
+def _labelled_logits(model: Tagger, words: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+    labelled = ~batch["labels"].isnan()
+    return model.metaphor(words).squeeze(-1)[labelled], batch["labels"][labelled]
+
+
+def _loss(model: Tagger, batch: Batch) -> Tensor:
+    words = _word_states(model, batch)
+    loss = binary_cross_entropy_with_logits(*_labelled_logits(model, words, batch), reduction="sum")
+    if model.syntax:
+        as_headline = torch.rand(len(words), 1, device=words.device) < _HEADLINE_SHARE
+        casing = batch["casing"].masked_fill(as_headline, Casing.UNKNOWN)
+        outputs = model.syntax(words, casing, batch["heads"].clamp(min=0), batch["word_mask"])
+        for logits, name in zip(outputs, ("pos", "heads", "relations"), strict=True):
+            loss += _SYNTAX_WEIGHT * cross_entropy(
+                logits.flatten(0, 1), batch[name].flatten(), reduction="sum"
+            )
+    return loss
+
+
+@torch.no_grad()
+def _predict(model: Tagger, rows: list[Row]) -> tuple[Tensor, Tensor]:
+    """The logit and the label of every labelled word."""
+    model.eval()
+    batches = (collate(batch, model.metaphor.weight.device) for batch in group(rows, 1024, random.Random(0)))
+    results = [_labelled_logits(model, _word_states(model, batch), batch) for batch in batches]
+    model.train()
+    logits, labels = zip(*results, strict=True)
+    return torch.cat(logits).cpu(), torch.cat(labels).cpu()
+
+
+def _f1(model: Tagger, rows: list[Row]) -> float:
+    logits, labels = _predict(model, rows)
+    scores = logits.sigmoid().numpy()
+    return precision_recall_f1(labels.numpy(), scores >= fit_threshold(labels.numpy(), scores)).f1

@@ -1,0 +1,18 @@
+"""The choices that define a training run."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    encoder: str = "sentence-transformers/all-MiniLM-L12-v2"
+    """A Hugging Face model name or a local folder."""
+    layers: int | None = None
+    """Keep only this many of the encoder's lowest layers."""
+    epochs: int = 4
+    learning_rate: float | None = None
+    """The peak rate. None picks one that suits the encoder's width."""
+    batch_pieces: int = 512
+    dropout: float = 0.1
+    seed: int = 0
+    language: str = "en"
