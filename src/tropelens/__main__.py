@@ -1,0 +1,3 @@
+from tropelens.cli import main
+
+main()
