@@ -30,7 +30,7 @@ def main(path: str, scratch: Path) -> None:
         run = scan(scratch / name, "-o", scratch / "out.jsonl")
         speed = words / run.seconds
         print(
-            f"Command, {name}, {words:,} words: {speed:,.0f} words/s ({speed / api:.0%}), {run.megabytes:.0f} MB",
+            f"{name}, {words:,} words: {speed:,.0f} words/s ({speed / api:.0%}), {run.megabytes:.0f} MB",
             flush=True,
         )
 
