@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 import torch
 import transformers
-from conftest import EXAMPLE, needs_data, run
+from conftest import EXAMPLE, run
 from safetensors.torch import load_file
 from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from tokenizers.processors import RobertaProcessing
@@ -111,12 +111,22 @@ def test_a_teachers_scores_fill_gaps_and_soften_labels(detector, tmp_path):
         assert taught.labels == [hope.score, (1 + faded.score) / 2]
 
 
-@needs_data
 def test_the_command_distils_into_another_kind_of_encoder(roberta, folder):
-    arguments = ["--sentences", 60, "--epochs", 1, "--teacher", "base", "--prose", EXAMPLE, "--no-syntax"]
+    run("scan", EXAMPLE, "-o", "labels.xlsx")
+    arguments = [
+        "--data",
+        "labels.xlsx",
+        "--epochs",
+        1,
+        "--teacher",
+        "base",
+        "--prose",
+        EXAMPLE,
+        "--no-syntax",
+    ]
     result = run("train", "-o", "mine", "--encoder", roberta, "--seed", 7, *arguments)
     assert result.returncode == 0, result.stderr
-    assert [path.name for path in folder.iterdir()] == ["mine"]
+    assert sorted(path.name for path in folder.iterdir()) == ["labels.xlsx", "mine"]
     assert json.loads((folder / "mine/manifest.json").read_text())["training"]["seed"] == 7
     [token] = tropelens.load("mine").scan_tokens([["</s>"]])[0].tokens
     assert (token.pos, token.head) == (None, None)

@@ -12,10 +12,11 @@ import openpyxl
 import pyarrow.parquet
 import pytest
 from conftest import records
+from label_studio_sdk.label_interface import LabelInterface
 
 import tropelens
 from tropelens import Source, TropelensError
-from tropelens.writers import inception, writer, xlsx
+from tropelens.writers import inception, label_studio, writer, xlsx
 from tropelens.writers.base import WriteOptions
 
 SOURCES = [
@@ -153,6 +154,9 @@ def test_conllu_input_keeps_its_words_and_comes_back_whole(written, detector, fo
 def test_label_studio(written, detector):
     tasks = json.loads(written("label-studio"))
     assert [task["data"]["text"] for task in tasks] == [source.text for source in SOURCES]
+    interface = LabelInterface(label_studio.LABELLING_CONFIG)
+    assert all(interface.validate_task({"data": task["data"]}) for task in tasks)
+    assert interface.validate_prediction(tasks[0]["predictions"][0], return_errors=True) == []
     regions = tasks[0]["predictions"][0]["result"]
     assert [region["value"]["start"] for region in regions] == [
         t.start for t in detector.scan(SOURCES[0]).metaphors

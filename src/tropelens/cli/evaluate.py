@@ -1,5 +1,6 @@
 """`tropelens evaluate`."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -9,7 +10,7 @@ from tropelens.cli.messages import print_table
 from tropelens.data.examples import Parse
 from tropelens.data.treebank import read_treebank
 from tropelens.detect.detector import Detector
-from tropelens.evaluation.benchmarks import BENCHMARKS
+from tropelens.evaluation.benchmarks import BENCHMARKS, own_benchmark
 from tropelens.evaluation.scoring import score_items
 from tropelens.evaluation.syntax import score_syntax
 from tropelens.progress import progress
@@ -22,13 +23,15 @@ _NAMES = {name.replace("-", ""): name for name in (*BENCHMARKS, TREEBANK)}
 def evaluate(
     benchmarks: Annotated[
         list[str] | None,
-        Argument(metavar="BENCHMARK", help=f"{', '.join(_NAMES.values())}. [default: all]"),
+        Argument(
+            metavar="BENCHMARK", help=f"{', '.join(_NAMES.values())}, or a table of labels. [default: all]"
+        ),
     ] = None,
     model: options.Model = "base",
     threshold: options.Threshold = None,
     format: Annotated[Literal["text", "jsonl"], Option()] = "text",
 ) -> None:
-    """Score a model on the public benchmarks, which are downloaded when first needed."""
+    """Score a model on your own labels, or on public benchmarks, which are downloaded when first needed."""
     detector = options.load_detector(model, threshold)
     everything = [*BENCHMARKS, *([TREEBANK] if detector.model.manifest.pos_tags else [])]
     names = [_benchmark(name) for name in benchmarks or everything]
@@ -43,18 +46,22 @@ def evaluate(
 def _benchmark(typed: str) -> str:
     if name := _NAMES.get("".join(filter(str.isalnum, typed.lower()))):
         return name
-    raise options.usage_error(f"there is no benchmark {typed!r}. Choose from {', '.join(_NAMES.values())}.")
+    if Path(typed).is_file():
+        return typed
+    raise options.usage_error(
+        f"there is no benchmark or file {typed!r}. Choose from {', '.join(_NAMES.values())}."
+    )
 
 
 def _metaphor(detector: Detector, name: str, as_json: bool) -> None:
-    benchmark = BENCHMARKS[name]
+    benchmark = BENCHMARKS.get(name) or own_benchmark(Path(name))
     results = list(score_items(detector, list(benchmark.read())))
     if as_json:
         for result in results:
             published = {"published": benchmark.published} if result is results[0] else {}
             _print_json(detector, name, result._asdict() | published)
         return
-    print(f"\n{name}: {benchmark.description}")
+    print(printable(f"\n{name}: {benchmark.description}"))
     rows = [
         (
             result.subset,
@@ -67,7 +74,8 @@ def _metaphor(detector: Detector, name: str, as_json: bool) -> None:
     ]
     print_table(("", "items", "P", "R", "F1", "95% interval", "always-metaphor F1"), rows, "<>>>>>>")
     print(f"Calibration error: {results[0].calibration_error:.3f}")
-    print("Published F1:", "; ".join(f"{system} {f1}" for system, f1 in benchmark.published.items()))
+    if benchmark.published:
+        print("Published F1:", "; ".join(f"{system} {f1}" for system, f1 in benchmark.published.items()))
 
 
 def _syntax(detector: Detector, name: str, as_json: bool) -> None:

@@ -9,7 +9,8 @@ from typer import Option
 from tropelens.cli import options
 from tropelens.cli.messages import say
 from tropelens.corpus.inputs import read
-from tropelens.data.examples import Parse
+from tropelens.data.examples import Parse, hold_out
+from tropelens.data.labelled import read_labelled
 from tropelens.data.vua import read_vua
 from tropelens.errors import needs_extra
 from tropelens.files import work_folder
@@ -21,6 +22,12 @@ _DEFAULT = Settings()
 
 def train(
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="The model folder to create.")],
+    data: Annotated[
+        Path | None,
+        Option(
+            metavar="TABLE", exists=True, dir_okay=False, help="Your own labels. [default: the VUA corpus]"
+        ),
+    ] = None,
     encoder: Annotated[
         str, Option(metavar="NAME", help="A Hugging Face encoder, or its folder.")
     ] = _DEFAULT.encoder,
@@ -32,15 +39,15 @@ def train(
     seed: Annotated[int, Option(min=0, max=2**32, metavar="N")] = _DEFAULT.seed,
     syntax: Annotated[bool, Option(help="Learn tags, lemmas and heads from the embedded model.")] = True,
     visibility: Annotated[bool, Option(help="Read each word's visibility from the embedded lexicon.")] = True,
+    language: Annotated[
+        str, Option(metavar="CODE", help="Any other than en rules out syntax and visibility.")
+    ] = _DEFAULT.language,
     teacher: Annotated[str | None, Option(metavar="MODEL", help="Distil this model's scores.")] = None,
     prose: Annotated[
         list[Path] | None, Option(metavar="PATH", help="Unlabelled documents for the teacher to label.")
     ] = None,
-    sentences: Annotated[
-        int | None, Option(min=1, metavar="N", help="For a trial: use only this many VUA sentences.")
-    ] = None,
 ) -> None:
-    """Train a model on the VU Amsterdam Metaphor Corpus. After an interruption, run the same command."""
+    """Train a model folder. After an interruption, run the same command."""
     if prose and not teacher:
         raise options.usage_error("--prose has no labels, so it needs a --teacher.")
     with needs_extra("train"):
@@ -50,15 +57,16 @@ def train(
     base = options.load_detector("base")
     checkpoints = work_folder(output)
 
-    vua = read_vua()
-    examples, sources = vua.train[:sentences], ["VUA training texts"]
+    examples, development = hold_out(read_labelled(data), seed) if data else read_vua()
+    sources = [data.name if data else "VUA training texts"]
     examples += [
         example for path in prose or [] for source in read(path) for example in unlabelled(source.text)
     ]
     if scorer:
         examples = with_scores(examples, scorer, checkpoints)
         sources += [f"scores from the model {scorer.name}", *(path.name for path in prose or [])]
-    if syntax:
+    is_english = language == base.model.manifest.language
+    if syntax and is_english:
         examples = with_syntax(
             examples,
             lambda words: map(Parse.of, base.scan_tokens(words)),
@@ -68,12 +76,12 @@ def train(
         sources.append(f"syntax from the model {base.name}")
     manifest = run.train(
         examples,
-        vua.development[:sentences],
+        development,
         output,
-        Settings(encoder, layers, epochs, learning_rate, seed=seed),
+        Settings(encoder, layers, epochs, learning_rate, seed=seed, language=language),
         checkpoints=checkpoints,
         sources=sources,
-        lexicon=base.model.lexicon if visibility else None,
+        lexicon=base.model.lexicon if visibility and is_english else None,
     )
     shutil.rmtree(checkpoints)
     say(f"Wrote {output}: development F1 {manifest.scores['f1']:.1f} at threshold {manifest.threshold}")

@@ -7,8 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tropelens.errors import TropelensError
-from tropelens.readers.base import File, ReadOptions
-from tropelens.readers.formats import ending, read_records
+from tropelens.readers.formats import ending, read_table
 from tropelens.readers.table import Record, simplified
 
 _KEY_COLUMNS = ("filename", "file", "path", "doc", "document")
@@ -20,16 +19,14 @@ class MetadataTable:
     def __init__(self, path: Path) -> None:
         self.origin = f"no row in {path}"
         self._rows: dict[str, Record] = {}
-        with path.open("rb") as data:
-            file = File(str(path), data, ReadOptions())
-            for record in read_records(file):
-                if isinstance(record, TropelensError):
-                    raise record
-                names = {simplified(column): column for column in record}
-                column = next((names[name] for name in _KEY_COLUMNS if name in names), next(iter(record), ""))
-                key = _comparable(str(record.pop(column, None) or "").strip())
-                if key and self._rows.setdefault(key, record) != record:
-                    raise file.error(f"{key!r} has two rows that differ (file names are in {column!r}).")
+        for record in read_table(path):
+            names = {simplified(column): column for column in record}
+            column = next((names[name] for name in _KEY_COLUMNS if name in names), next(iter(record), ""))
+            key = _comparable(str(record.pop(column, None) or "").strip())
+            if key and self._rows.setdefault(key, record) != record:
+                raise TropelensError(
+                    f"{path}: {key!r} has two rows that differ (file names are in {column!r})."
+                )
 
     def look_up(self, name: str) -> dict[str, Any] | None:
         parts = PurePosixPath(_comparable(name)).parts

@@ -1,5 +1,7 @@
 """Sentences to learn from."""
 
+import math
+import random
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -32,3 +34,18 @@ class Example:
     labels: list[float | None]
     """1 for a metaphor, 0 for a literal word, a teacher's probability, or None where nobody has judged."""
     parse: Parse | None = None
+
+
+class Split(NamedTuple):
+    train: list[Example]
+    development: list[Example]
+
+
+def hold_out(examples: list[Example], seed: int) -> Split:
+    """A tenth of the labelled sentences become development data. No sentence is on both sides."""
+    sentences = sorted({tuple(e.words) for e in examples if any(label is not None for label in e.labels)})
+    held = set(random.Random(seed).sample(sentences, math.ceil(len(sentences) / 10)))
+    return Split(
+        [example for example in examples if tuple(example.words) not in held],
+        [example for example in examples if tuple(example.words) in held],
+    )

@@ -1,9 +1,7 @@
 """The VU Amsterdam Metaphor Corpus (Steen et al. 2010), as training and development sentences."""
 
-from typing import NamedTuple
-
 from tropelens.data.catalogue import fetch_rows
-from tropelens.data.examples import Example
+from tropelens.data.examples import Example, Split
 
 # The customary development split shares its texts with training. These are whole texts, of every genre.
 DEVELOPMENT_TEXTS = frozenset(
@@ -28,11 +26,6 @@ _GARBLED = {
     "í¢": "â",
     "í±": "ñ",
 }
-
-
-class Split(NamedTuple):
-    train: list[Example]
-    development: list[Example]
 
 
 def read_vua() -> Split:

@@ -3,9 +3,11 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from tropelens.data.catalogue import fetch, fetch_rows
+from tropelens.data.labelled import read_labelled
 
 # Escapes and encoding damage in the published files, so that the model meets the text as it was written.
 _REPAIRS = {"â\x80\x98": "‘", "â\x80\x94": "—", "â\x80¦": "…", "â\x80\x93": "–", "-LRB-": "(", "-RRB-": ")"}
@@ -27,6 +29,19 @@ class Benchmark:
     read: Callable[[], Iterator[Item]]
     published: dict[str, float]
     """F1 by system."""
+
+
+def own_benchmark(path: Path) -> Benchmark:
+    """The labelled words in one of the user's tables."""
+
+    def read() -> Iterator[Item]:
+        for example in read_labelled(path):
+            words = tuple(example.words)
+            yield from (
+                Item(words, i, bool(label)) for i, label in enumerate(example.labels) if label is not None
+            )
+
+    return Benchmark("your own labels", read, {})
 
 
 def _words(sentence: str) -> tuple[str, ...]:

@@ -3,17 +3,17 @@
 import bz2
 import gzip
 import lzma
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from importlib import import_module
-from pathlib import PurePath, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
 from zipfile import ZipFile
 
 from tropelens.errors import TropelensError
-from tropelens.readers.base import File, Reading
+from tropelens.readers.base import File, Reading, ReadOptions
 from tropelens.readers.packing import MOST_NESTING, Allowance, spooled
-from tropelens.readers.table import Records
+from tropelens.readers.table import Record
 from tropelens.source import Source
 
 # Each reader is imported when a file first needs it, which keeps start-up short.
@@ -57,15 +57,20 @@ def read_file(file: File, kind: str | None = None) -> Reading:
     return _guarded(file, f".{kind}" if kind else file.name, Allowance(file), 0)
 
 
-def read_records(file: File) -> Records:
-    """The rows of a table, whether or not it has a column of text."""
-    reader = READERS.get(ending(file.name))
+def read_table(path: Path) -> Iterator[Record]:
+    """The rows of a table, whether or not it has a column of text. The first bad row ends it."""
+    reader = READERS.get(path.suffix.lower())
     if reader not in TABLES:
-        raise file.error("this is not a table. Use CSV, TSV, XLSX, JSONL or Parquet.")
-    try:
-        yield from import_module(f"tropelens.readers.{reader}").records(file)
-    except Exception as error:
-        raise _explained(file, error) from error
+        raise TropelensError(f"{path}: this is not a table. Use CSV, TSV, XLSX, JSONL or Parquet.")
+    with path.open("rb") as data:
+        file = File(str(path), data, ReadOptions())
+        try:
+            for record in import_module(f"tropelens.readers.{reader}").records(file):
+                if isinstance(record, TropelensError):
+                    raise record
+                yield record
+        except Exception as error:
+            raise _explained(file, error) from error
 
 
 def _guarded(file: File, name: str, allowance: Allowance, depth: int) -> Reading:

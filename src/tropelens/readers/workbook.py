@@ -29,10 +29,12 @@ def read(file: File) -> Reading:
 
 
 def records(file: File) -> table.Records:
-    """Those of the first sheet."""
+    """Those of the first sheet, and of any that continue it under the same first row."""
+    heading = None
     for sheet in _sheets(file):
-        return _records(file, sheet)
-    return iter(())
+        heading = heading or next(sheet.iter_rows())
+        if next(sheet.iter_rows()) == heading:
+            yield from _records(file, sheet)
 
 
 def _sheets(file: File) -> Iterator[CalamineSheet]:
