@@ -46,6 +46,19 @@ def test_csv_as_people_save_it(folder, content):
     assert rows("a.csv") == EXPECTED
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Exported:,Monday\nid,text\n1,Hope faded.\n2,Fear grew.\n",
+        "text,sentence\nA1E,Hope faded.\nA1F,Fear grew.\n",
+        "kind,answer\npost,Hope faded.\ncomment,Fear grew.\n",
+    ],
+)
+def test_misleading_titles_and_names(folder, content):
+    (folder / "a.csv").write_text(content.replace(".", " for all of us."))
+    assert texts("a.csv") == ["Hope faded for all of us.", "Fear grew for all of us."]
+
+
 def test_one_column_with_unquoted_commas(folder):
     (folder / "a.csv").write_text("text\nHope faded, sadly.\nFear grew, and grew.\n")
     assert texts("a.csv") == ["Hope faded, sadly.", "Fear grew, and grew."]

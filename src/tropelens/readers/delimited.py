@@ -40,9 +40,7 @@ def records(file: File) -> table.Records:
         try:
             yield from table.records_from_grid(file, _rows(chain(lines, text), dialect))
         except csv.Error as error:
-            raise file.error(
-                f"{error}; the rest was not read. Is a quotation mark left open or undoubled?"
-            ) from error
+            raise file.error(f"{error}. Is a quotation mark left open or undoubled?") from error
 
 
 def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:

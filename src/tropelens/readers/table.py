@@ -41,11 +41,19 @@ def find_header(rows: Sequence[Sequence[str]], text_column: str | None) -> tuple
     """The index of the header, below any title rows, and whether it holds a name that was looked for."""
     names = {simplified(text_column)} if text_column else _TEXT_NAMES | _FILE_NAMES
     top = rows[:_MOST_TITLE_ROWS]
-    widest = max(map(filled, rows))
+    width = sorted(map(filled, rows))[int(0.9 * len(rows))]  # a few rows that are too wide do not count
     # Spreadsheet and data frame exports leave the first column, the index, unnamed.
-    full = next((i for i, row in enumerate(top) if filled(row) + (not row[0].strip()) >= widest), 0)
-    named = [index for index, row in enumerate(top[: full + 1]) if names & set(map(simplified, row))]
-    return (max(named, key=lambda index: filled(top[index])), True) if named else (full, False)
+    full = next((i for i, row in enumerate(top) if filled(row) + (not row[0].strip()) >= width), 0)
+    if named := [index for index, row in enumerate(top[: full + 1]) if names & set(map(simplified, row))]:
+        return max(named, key=lambda index: filled(top[index])), True
+    # A title can be as wide as a narrow table. Further down, a name counts only between a title and prose.
+    for index, (above, row, below) in enumerate(
+        zip(top[full:], top[full + 1 : full + 4], top[full + 2 :], strict=False)
+    ):
+        for title, cell, text in zip(above, row, below, strict=False):
+            if simplified(cell) in names and len(text.split()) > 1 and len(title.split()) < _PROSE_WORDS:
+                return full + 1 + index, True
+    return full, False
 
 
 def records_from_grid(file: File, rows: Iterable[list[str]]) -> Records:
@@ -126,6 +134,8 @@ def _text_column(file: File, records: list[Record]) -> str:
     # Records need not agree on the case of a name, so one record alone must show two such columns.
     called_text = max(([key for key in record if simplified(key) == "text"] for record in records), key=len)
     worded = [column for column in named if words[column] > cells[column]]
+    if prose and all(0 < words[column] == cells[column] for column in called_text):
+        called_text = []  # in a corpus, that column often holds the name of a text
     candidates = called_text or [column for column in named if column in prose] or prose or worded
     if len(candidates) != 1:
         kind = TropelensError if candidates else NoTextColumnError

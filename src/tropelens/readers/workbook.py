@@ -1,14 +1,18 @@
 """Excel and OpenDocument workbooks: every visible sheet that has a column of text."""
 
 import datetime
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from tropelens.errors import TropelensError
 from tropelens.readers import table
 from tropelens.readers.base import File, Reading
 from tropelens.readers.packing import require_sound_package
+
+log = logging.getLogger(__name__)
 
 
 def read(file: File) -> Reading:
@@ -24,8 +28,12 @@ def read(file: File) -> Reading:
             yield from table.sources(part, _records(part, sheet), share_read)
         except table.NoTextColumnError as error:
             without_text.append(error)
+        except TropelensError as error:
+            yield error
     if sheets and len(without_text) == len(sheets):
         raise without_text[0]
+    for sheet_error in without_text:
+        log.warning("passed over the sheet %s", sheet_error)
 
 
 def records(file: File) -> table.Records:
