@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tropelens import __version__
-from tropelens.cli import data, evaluate, scan, train
+from tropelens.cli import data, evaluate, scan, train, visibility
 from tropelens.cli.messages import MessageHandler, complain
 from tropelens.errors import TropelensError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 app.command()(scan.scan)
 app.command()(evaluate.evaluate)
 app.command()(train.train)
+app.add_typer(visibility.app, name="visibility")
 app.add_typer(data.app, name="data")
 
 

@@ -1,9 +1,9 @@
 """`tropelens evaluate`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from tropelens.cli import options
 from tropelens.cli.messages import print_table
@@ -29,7 +29,7 @@ def evaluate(
     ] = None,
     model: options.Model = "base",
     threshold: options.Threshold = None,
-    format: Annotated[Literal["text", "jsonl"], Option()] = "text",
+    format: options.ReportFormat = "text",
 ) -> None:
     """Score a model on your own labels, or on public benchmarks, which are downloaded when first needed."""
     detector = options.load_detector(model, threshold)

@@ -1,14 +1,16 @@
 """The arguments that several commands share, and turning them into objects."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
+from tropelens.corpus.inputs import embedded_lexicon
 from tropelens.detect.detector import Detector, load
 from tropelens.errors import TropelensError
 from tropelens.readers.formats import READERS
+from tropelens.visibility import Lexicon
 from tropelens.writers.base import printable
 
 
@@ -69,6 +71,20 @@ Threshold = Annotated[
     Option(metavar="T", help="The score from which a word is a metaphor. [default: the model's]"),
 ]
 Threads = Annotated[int | None, Option(min=1, metavar="N", help="[default: one for each core]")]
+ReportFormat = Annotated[Literal["text", "jsonl"], Option()]
+LexiconFile = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        exists=True,
+        dir_okay=False,
+        help="From `visibility build`. [default: the embedded one]",
+    ),
+]
+
+
+def load_lexicon(path: Path | None) -> Lexicon:
+    return Lexicon.load(path) if path else embedded_lexicon()
 
 
 def load_detector(model: str, threshold: float | None = None, threads: int | None = None) -> Detector:

@@ -38,9 +38,10 @@ def train(
     ] = None,
     seed: Annotated[int, Option(min=0, max=2**32, metavar="N")] = _DEFAULT.seed,
     syntax: Annotated[bool, Option(help="Learn tags, lemmas and heads from the embedded model.")] = True,
-    visibility: Annotated[bool, Option(help="Read each word's visibility from the embedded lexicon.")] = True,
+    visibility: Annotated[bool, Option(help="Read each word's visibility from the lexicon.")] = True,
+    lexicon: options.LexiconFile = None,
     language: Annotated[
-        str, Option(metavar="CODE", help="Any other than en rules out syntax and visibility.")
+        str, Option(metavar="CODE", help="Any other than en rules out syntax and the embedded lexicon.")
     ] = _DEFAULT.language,
     teacher: Annotated[str | None, Option(metavar="MODEL", help="Distil this model's scores.")] = None,
     prose: Annotated[
@@ -81,7 +82,7 @@ def train(
         Settings(encoder, layers, epochs, learning_rate, seed=seed, language=language),
         checkpoints=checkpoints,
         sources=sources,
-        lexicon=base.model.lexicon if visibility and is_english else None,
+        lexicon=options.load_lexicon(lexicon) if visibility and (lexicon or is_english) else None,
     )
     shutil.rmtree(checkpoints)
     say(f"Wrote {output}: development F1 {manifest.scores['f1']:.1f} at threshold {manifest.threshold}")

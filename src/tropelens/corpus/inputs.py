@@ -83,11 +83,11 @@ def sift(reading: Iterable[Source | TropelensError], on_error: OnError) -> Itera
 
 
 def english_frequency(word: str) -> int:
-    return _embedded_lexicon().frequency(word)
+    return embedded_lexicon().frequency(word)
 
 
 @cache
-def _embedded_lexicon() -> Lexicon:
+def embedded_lexicon() -> Lexicon:
     return Lexicon.load(find_model("base") / LEXICON)
 
 

@@ -59,7 +59,7 @@ def read_file(file: File, kind: str | None = None) -> Reading:
 
 def read_table(path: Path) -> Iterator[Record]:
     """The rows of a table, whether or not it has a column of text. The first bad row ends it."""
-    reader = READERS.get(path.suffix.lower())
+    reader = "delimited" if path.suffix.lower() == ".txt" else READERS.get(path.suffix.lower())
     if reader not in TABLES:
         raise TropelensError(f"{path}: this is not a table. Use CSV, TSV, XLSX, JSONL or Parquet.")
     with path.open("rb") as data:

@@ -23,12 +23,12 @@ class Lexicon:
 
     def frequency(self, word: str) -> int:
         """In both corpora together."""
-        word = _key(word)
+        word = key(word)
         return self.reference.get(word, 0) + self.captions.get(word, 0)
 
     def visibility(self, word: str) -> int:
         """0 for a stopword; else 1 if captions use the word, -1 if only the reference does, 0 if neither."""
-        word = _key(word)
+        word = key(word)
         if word in self.stopwords:
             return 0
         if word in self.captions:
@@ -53,13 +53,15 @@ def count_words(texts: Iterable[str]) -> dict[str, int]:
     """Punctuation is left out, which gives it visibility 0."""
     chunks: Counter[str] = Counter()
     for text in texts:
-        chunks.update(text.split())
+        for line in text.splitlines():  # never all the words of a large file at once
+            chunks.update(line.split())
     counts: Counter[str] = Counter()
     for chunk, count in chunks.items():  # segmenting each distinct chunk once is many times faster
         for start, end in split_words(chunk):
-            counts[_key(chunk[start:end])] += count
+            counts[key(chunk[start:end])] += count
     return {word: counts[word] for word in sorted(counts) if any(map(str.isalnum, word))}
 
 
-def _key(word: str) -> str:
+def key(word: str) -> str:
+    """The form under which a word is filed."""
     return plain_form(word).lower()
