@@ -50,9 +50,13 @@ def quietly() -> Iterator[None]:
 
 @quietly()
 def export(model: Tagger, path: Path) -> None:
+    traced = _trace(model)
+    # Scales per channel work for matrices only, and DeBERTa multiplies by stacks of them.
+    stacks = {tensor.name for tensor in traced.graph.initializer if len(tensor.dims) > 2}
     quantize_dynamic(
-        _trace(model),
+        traced,
         path,
+        nodes_to_exclude=[node.name for node in traced.graph.node if stacks.intersection(node.input)],
         weight_type=QuantType.QInt8,
         per_channel=True,
         # With 7-bit weights the 16-bit sums of CPUs without VNNI cannot saturate, so all CPUs agree.
