@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 CASES = list(map(json.loads, (Path(__file__).parent / "data/cases.jsonl").read_text("utf-8").splitlines()))
-STILL_WRONG = set()
 
 
 def is_metaphor(doc, word):
@@ -16,9 +15,7 @@ def is_metaphor(doc, word):
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["why"] for case in CASES])
-def test_case(detector, case, request):
-    if case["text"] in STILL_WRONG:
-        request.applymarker(pytest.mark.xfail(reason="the embedded model gets this wrong", strict=True))
+def test_case(detector, case):
     doc = detector.scan(case["text"])
     expected = dict.fromkeys(case["metaphorical"], True) | dict.fromkeys(case["literal"], False)
     assert {word: is_metaphor(doc, word) for word in expected} == expected
