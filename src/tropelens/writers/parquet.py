@@ -2,6 +2,7 @@
 
 import io
 import json
+from collections.abc import Sequence
 from itertools import islice
 from typing import IO, Any
 
@@ -42,7 +43,7 @@ def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
             table.write_table(_as_arrow(group, schema))
 
 
-def _as_arrow(rows: list[Row], schema: Any) -> Any:
+def _as_arrow(rows: Sequence[Row], schema: Any) -> Any:
     """By way of JSON, because Arrow loads all of pandas before it converts a Python list."""
     names, encode = schema.names, json.JSONEncoder(ensure_ascii=False).encode
     # Half an emoji, as cut-off posts have them, has no form in UTF-8.
