@@ -120,7 +120,9 @@ def test_xlsx_holds_no_formula_and_drops_no_row(written, tokens, detector, monke
         "meta_score": "=1+1",
     }
     assert expected.items() <= rows[3].items()
-    assert rows[-1]["x"].strip() == "<r>&</r>"
+    assert rows[-1]["x"] == "<r>&</r>"
+    assert (sheets[0]["E3"].alignment.horizontal, sheets[0]["F2"].font.bold) == ("right", True)
+    assert openpyxl.load_workbook(io.BytesIO(output), read_only=True).active.max_row == 11
     assert all(cell.data_type != "f" for sheet in sheets for row in sheet for cell in row)
     assert dict(about.values)["threshold"] == detector.threshold
 

@@ -1,23 +1,24 @@
 """An Excel workbook to correct: a row for each token, between its left and right context."""
 
 import datetime
-from collections.abc import Iterator
-from itertools import count
+import io
+from contextlib import ExitStack
+from itertools import chain, islice
+from tempfile import TemporaryFile
 from typing import IO
 
 from xlsxwriter import Workbook
-from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.worksheet import Worksheet
 
 from tropelens.document import Sentence
-from tropelens.errors import TropelensError
 from tropelens.writers.base import Results, WriteOptions, printable
 from tropelens.writers.rows import Row, token_table
+from tropelens.writers.sheets import fill, write_rows
 
 ROWS_PER_SHEET = 1_048_575
 """Excel's limit, less the header."""
-_CELL_CHARACTERS = 32_767
 _CONTEXT_CHARACTERS = 50
+_STYLES = {"left": {"align": "right"}, "text": {"bold": True}}
+"""In the order in which a sheet first uses them, so that the workbook numbers them from 1."""
 _WIDTHS = {
     "start": 8,
     "end": 8,
@@ -33,24 +34,14 @@ _WIDTHS = {
 
 def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
     header, blocks = token_table(results, list(_WIDTHS), _rows, options)
-    workbook = Workbook(file, {"constant_memory": True, "tmpdir": options.scratch, "use_zip64": True})
-    workbook.set_properties({"created": datetime.datetime(2000, 1, 1)})  # equal results give equal bytes
-    sheets = _sheets(workbook, header)
-    sheet, line = next(sheets), 0
-    for before, rows, after in blocks:
-        for row in rows:
-            if line == ROWS_PER_SHEET:
-                sheet, line = next(sheets), 0
-            line += 1
-            _write_row(sheet, line, (*before, *row, *after))
-    about = workbook.add_worksheet("About")
-    about.set_column(0, 1, 18)
-    for line, entry in enumerate(options.provenance.items()):
-        _write_row(about, line, entry)
-    try:
-        workbook.close()
-    except FileCreateError as error:
-        raise error.args[0] from error
+    rows = ((*before, *row, *after) for before, block, after in blocks for row in block)
+    styles = [list(_STYLES).index(name) + 1 if name in _STYLES else 0 for name in header]
+    with ExitStack() as stack:
+        sheets = []
+        for first in rows:
+            spool = stack.enter_context(TemporaryFile(dir=options.scratch))
+            sheets.append((spool, write_rows(islice(chain([first], rows), ROWS_PER_SHEET), styles, spool)))
+        fill(_layout(header, max(1, len(sheets)), options), sheets, file)
 
 
 def _rows(sentence: Sentence) -> list[Row]:
@@ -75,39 +66,28 @@ def _rows(sentence: Sentence) -> list[Row]:
     return rows
 
 
-def _sheets(workbook: Workbook, header: list[str]) -> Iterator[Worksheet]:
-    styles = {"left": workbook.add_format({"align": "right"}), "text": workbook.add_format({"bold": True})}
-    marked, bold = workbook.add_format({"bg_color": "#FFE699"}), styles["text"]
+def _layout(header: list[str], sheets: int, options: WriteOptions) -> IO[bytes]:
+    """The workbook with all but its rows."""
+    layout = io.BytesIO()
+    workbook = Workbook(layout, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False})
+    workbook.set_properties({"created": datetime.datetime(2000, 1, 1)})  # equal results give equal bytes
+    styles = {name: workbook.add_format(style) for name, style in _STYLES.items()}
     word, label = header.index("text"), header.index("is_metaphor")
-    for number in count(1):
+    marked = workbook.add_format({"bg_color": "#FFE699"})
+    highlight = {"type": "formula", "criteria": f"=${chr(ord('A') + label)}2=1", "format": marked}
+    for number in range(1, sheets + 1):
         sheet = workbook.add_worksheet("Words" if number == 1 else f"Words {number}")
+        sheet.autofilter(0, 0, ROWS_PER_SHEET, len(header) - 1)
         for column, name in enumerate(header):
             sheet.set_column(column, column, _WIDTHS.get(name, 14), styles.get(name))
-        sheet.set_row(0, None, bold)
-        _write_row(sheet, 0, header)
+            # XlsxWriter would pass a string that starts with <r> into the file as XML.
+            sheet.write_string(0, column, " " * name.startswith("<r>") + printable(name), styles["text"])
         sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, ROWS_PER_SHEET, len(header) - 1)
         sheet.data_validation(1, label, ROWS_PER_SHEET, label, {"validate": "list", "source": [0, 1]})
-        rule = {"type": "formula", "criteria": f"=${chr(ord('A') + label)}2=1", "format": marked}
-        sheet.conditional_format(1, word, ROWS_PER_SHEET, word, rule)
-        yield sheet
-
-
-def _write_row(sheet: Worksheet, line: int, cells: Row) -> None:
-    for column, cell in enumerate(cells):
-        if isinstance(cell, str):
-            if cell:
-                sheet.write_string(line, column, _as_cell(cell))  # never `write`, which makes formulas
-        elif cell is not None:
-            sheet.write_number(line, column, cell)
-
-
-def _as_cell(text: str) -> str:
-    if len(text) > _CELL_CHARACTERS:
-        raise TropelensError(
-            f"The text that begins {text[:40]!r} is longer than an Excel cell. Use CSV, JSONL or Parquet."
-        )
-    if not text.isprintable():
-        text = printable(text)
-    # XlsxWriter would pass a string of this shape into the file as XML.
-    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+        sheet.conditional_format(1, word, ROWS_PER_SHEET, word, highlight)
+    about = workbook.add_worksheet("About")
+    about.set_column(0, 1, 18)
+    for line, entry in enumerate(options.provenance.items()):
+        about.write_row(line, 0, entry)
+    workbook.close()
+    return layout
