@@ -47,10 +47,10 @@ def scan(*arguments: str | Path) -> Run:
     # Through a small parent, because Linux counts a parent's memory into its child's peak.
     meter = (
         "import resource, subprocess, sys, time; start = time.perf_counter(); "
-        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL); "
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)"
     )
     result = subprocess.run([sys.executable, "-c", meter, *SCAN, *arguments], capture_output=True, text=True)
-    if result.returncode:
+    if " per 1,000)" not in result.stderr:  # the summary; a skipped input does not spoil a measurement
         sys.exit(result.stderr)
     return Run(*map(float, result.stdout.split()))

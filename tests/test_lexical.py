@@ -62,6 +62,7 @@ def test_other_languages_are_recognised(detector, text):
         "Her motto was “la vie est belle dans le sud”, and she lived by it.",
         "Doomscrolling metastasized",
         "α β γ",
+        "Members: " + "UNCTAD, UNIDO, Intelsat, WIPO, " * 15,
         EXAMPLE.read_text("utf-8").upper(),
     ],
 )

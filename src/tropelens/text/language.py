@@ -42,4 +42,5 @@ def is_clearly_not_english(text: str, frequency: Callable[[str], int]) -> bool:
     foreign = [word.lower() for word in words if not word.istitle() and word.lower() in _FOREIGN]
     if len(set(foreign)) >= 3 and len(foreign) > 3 * english and unknown_share() > 0.15:
         return True
-    return len(words) >= 40 and english < 0.02 * len(words) and unknown_share() > 0.7
+    # A list of names or acronyms is unknown words too, but not in lower case.
+    return sum(map(str.islower, words)) >= 30 and english < 0.02 * len(words) and unknown_share() > 0.7
