@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 CONTENT_POS = frozenset({"NOUN", "VERB", "ADJ", "ADV"})
 
 
+def is_word(text: str) -> bool:
+    """Whether a token holds a letter or a digit, unlike a punctuation mark."""
+    return any(map(str.isalnum, text))
+
+
 @dataclass(slots=True)
 class Token:
     """A word or a punctuation mark. `start` and `end` count code points in the document's text."""
@@ -37,7 +42,7 @@ class Token:
 
     @property
     def is_word(self) -> bool:
-        return any(map(str.isalnum, self.text))
+        return is_word(self.text)
 
     def is_marked(self, all_words: bool = False) -> bool:
         """Whether displays highlight it: a metaphorical content word or, with `all_words`, any metaphor."""

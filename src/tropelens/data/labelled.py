@@ -8,7 +8,7 @@ from pathlib import Path
 from tropelens.data.examples import Example
 from tropelens.errors import TropelensError
 from tropelens.readers.formats import read_table
-from tropelens.readers.table import simplified
+from tropelens.readers.table import plain_cells
 
 _COLUMNS = {
     "doc": ("doc",),
@@ -45,7 +45,7 @@ def read_labelled(path: Path) -> list[Example]:
 
 def _rows(path: Path) -> Iterator[Row]:
     for number, record in enumerate(read_table(path), 1):
-        cells = {simplified(name): "" if cell is None else str(cell).strip() for name, cell in record.items()}
+        cells = plain_cells(record)
         row = {role: cells[name] for role, names in _COLUMNS.items() for name in names[::-1] if name in cells}
         yield row | {"place": f"{path}, row {number} below the header"}
 

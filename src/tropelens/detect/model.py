@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from tropelens.detect import folder as files
 from tropelens.detect.trees import untangle
 from tropelens.detect.windows import Windower
-from tropelens.document import Token
+from tropelens.document import Token, is_word
 from tropelens.encoders.pieces import Pieces
 from tropelens.encoders.runtime import OnnxNetwork
 from tropelens.errors import TropelensError
@@ -68,9 +68,9 @@ class Model:
         tokens = []
         for index, (word, (start, end)) in enumerate(zip(words, spans, strict=True)):
             score, pos, head, dep = verdicts.get(index, unseen)
-            lemma, visibility, is_word = self._look_up(word, pos)
-            score = round(score, SCORE_DIGITS) if is_word else 0.0
-            is_metaphor = is_word and score >= threshold
+            lemma, visibility, is_scored = self._look_up(word, pos)
+            score = round(score, SCORE_DIGITS) if is_scored else 0.0
+            is_metaphor = is_scored and score >= threshold
             tokens.append(Token(word, start, end, lemma, pos, head, dep, visibility, score, is_metaphor))
         return tokens
 
@@ -104,6 +104,6 @@ class Model:
 
     def _describe(self, word: str, pos: str | None) -> tuple[str, int, bool]:
         """The lemma, the visibility, and whether it is a word: a punctuation mark is never a metaphor."""
-        if not any(map(str.isalnum, word)):
+        if not is_word(word):
             return word, 0, False
         return self._lemmatiser.lemma(plain_form(word), pos), self.lexicon.visibility(word), True

@@ -33,6 +33,11 @@ def simplified(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
+def plain_cells(record: Record) -> dict[str, str]:
+    """Each cell as trimmed text, under its column's simplified name."""
+    return {simplified(name): "" if cell is None else str(cell).strip() for name, cell in record.items()}
+
+
 def filled(row: Sequence[str]) -> int:
     return sum(1 for cell in row if cell.strip())
 

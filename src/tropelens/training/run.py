@@ -14,6 +14,7 @@ from tropelens.data.examples import Example
 from tropelens.detect import folder as files
 from tropelens.detect.detector import load
 from tropelens.detect.windows import Windower
+from tropelens.document import is_word
 from tropelens.encoders.pieces import Pieces
 from tropelens.errors import TropelensError
 from tropelens.metrics import calibration_error, fit_threshold, precision_recall_f1
@@ -103,7 +104,7 @@ def _learn_lemmas(examples: Sequence[Example]) -> Lemmatiser:
         for example in examples
         if example.parse
         for word, pos, lemma in zip(example.words, example.parse.pos, example.parse.lemmas, strict=True)
-        if any(map(str.isalnum, word))
+        if is_word(word)
     )
 
 

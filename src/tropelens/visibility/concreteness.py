@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tropelens.errors import TropelensError
 from tropelens.readers.formats import read_table
-from tropelens.readers.table import simplified
+from tropelens.readers.table import plain_cells
 from tropelens.visibility.lexicon import key
 
 _RATING_COLUMNS = ("concm", "concreteness", "conc", "cnc", "rating")
@@ -35,7 +35,7 @@ def read_ratings(path: Path) -> dict[str, float]:
     """Entries of several words, which no vocabulary holds, and entries without a rating are left out."""
     ratings = {}
     for record in read_table(path):
-        cells = {simplified(name): "" if cell is None else str(cell).strip() for name, cell in record.items()}
+        cells = plain_cells(record)
         column = next((name for name in _RATING_COLUMNS if name in cells), None)
         if column is None or "word" not in cells:
             raise TropelensError(f"{path}: a list of ratings needs the columns word and concreteness.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from tropelens.document import is_word
 from tropelens.files import read_versioned, write_versioned
 from tropelens.text.forms import plain_form
 from tropelens.text.words import split_words
@@ -59,7 +60,7 @@ def count_words(texts: Iterable[str]) -> dict[str, int]:
     for chunk, count in chunks.items():  # segmenting each distinct chunk once is many times faster
         for start, end in split_words(chunk):
             counts[key(chunk[start:end])] += count
-    return {word: counts[word] for word in sorted(counts) if any(map(str.isalnum, word))}
+    return {word: counts[word] for word in sorted(counts) if is_word(word)}
 
 
 def key(word: str) -> str:
