@@ -27,6 +27,12 @@ def test_build_from_every_kind_of_captions_then_look_up(folder):
     assert [row["visibility"] for row in rows] == [1, 1, -1, 0, 0]
 
 
+def test_build_never_overwrites_a_file_in_an_input_folder(folder):
+    (folder / "a.txt").write_text("A dog.")
+    assert run("visibility", "build", ".", "-o", "a.txt").returncode == 2
+    assert (folder / "a.txt").read_text() == "A dog."
+
+
 def test_level_by_hand(folder):
     (folder / "ratings.csv").write_text("Word;Rating\ndog;5\nball;4,0\nidea;1\nhope;2\nhot dog;5\nunrated;\n")
     (folder / "a.txt").write_text("A dog and a ball.")

@@ -41,7 +41,8 @@ def build(
     ] = None,
 ) -> None:
     """Count a lexicon from captions: text, tables, image folders, or COCO or Visual Genome JSON."""
-    require_writable(output, [*captions, *(reference or []), *filter(None, [stopwords])])
+    inputs = [*captions, *(reference or []), *filter(None, [stopwords])]
+    require_writable(output, [file for path in inputs for file in (path, *path.rglob("*"))])
     lexicon = replace(embedded_lexicon(), captions=count_words(_captions(captions)))
     if reference:
         lexicon = replace(lexicon, reference=count_words(s.text for path in reference for s in read(path)))
