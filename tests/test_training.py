@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -14,7 +15,7 @@ from tokenizers.processors import RobertaProcessing
 
 import tropelens
 from tropelens.data.examples import Example, Parse
-from tropelens.training import loop
+from tropelens.training import descent, loop
 from tropelens.training.run import train
 from tropelens.training.settings import Settings
 from tropelens.training.teachers import unlabelled, with_scores
@@ -95,8 +96,8 @@ def test_an_interrupted_run_ends_with_the_same_weights(bert, tmp_path, monkeypat
 
     monkeypatch.setattr("tropelens.training.run.calibrate", stop)  # the weights are final by then
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "CHECKPOINT_SECONDS", -1)
-        patch.setattr(loop, "_f1", stop)
+        patch.setattr(descent, "CHECKPOINT_SECONDS", -1)
+        patch.setattr(loop, "progress", lambda *_: nullcontext(stop))
         assert weights(tmp_path / "resumed")["step"] == 1
     undisturbed = weights(tmp_path / "undisturbed")
     assert weights(tmp_path / "resumed") == undisturbed

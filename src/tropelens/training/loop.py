@@ -1,8 +1,7 @@
-"""The training loop."""
+"""Fitting and calibrating a tagger."""
 
 import logging
 import random
-import time
 from pathlib import Path
 
 import torch
@@ -13,14 +12,12 @@ from tropelens.metrics import fit_threshold, precision_recall_f1
 from tropelens.progress import progress
 from tropelens.text.forms import Casing
 from tropelens.training.batches import Batch, Row, collate, group
-from tropelens.training.checkpoint import restore_checkpoint, save_checkpoint
+from tropelens.training.descent import best_device, descend
 from tropelens.training.network import Tagger
 from tropelens.training.settings import Settings
 
 log = logging.getLogger(__name__)
 
-CHECKPOINT_SECONDS = 300
-_WARM_UP = 0.06
 _HEAD_RATE = 1e-3
 # Syntax has three losses, each larger than the metaphor loss, and would otherwise take over the encoder.
 _SYNTAX_WEIGHT = 0.12
@@ -29,34 +26,23 @@ _HEADLINE_SHARE = 0.1
 
 def fit(model: Tagger, rows: list[Row], development: list[Row], settings: Settings, checkpoint: Path) -> None:
     """Train `model` in place. An interrupted run goes on from `checkpoint` to the very same weights."""
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = best_device()
     model.to(device).train()
     shuffler = random.Random(settings.seed)
     epochs = [group(rows, settings.batch_pieces, shuffler) for _ in range(settings.epochs)]
     batches = [batch for epoch in epochs for batch in epoch]
-    optimiser = _optimiser(model, settings)
-    done = restore_checkpoint(checkpoint, model, optimiser)
-    log.info("Training on %s, from step %d of %d", device, done, len(batches))
+    log.info("Training on %s for %d steps", device, len(batches))
 
-    saved_at = time.monotonic()
+    def loss(batch: list[Row]) -> Tensor:
+        return _loss(model, collate(batch, device)) / settings.batch_pieces
+
+    optimiser, done = _optimiser(model, settings), 0
     with progress("Training", len(batches)) as advance:
-        advance(done)
-        for step in range(done + 1, len(batches) + 1):
-            torch.manual_seed(settings.seed * len(batches) + step)
-            position = step / (len(batches) + 1)
-            for parameters in optimiser.param_groups:
-                parameters["lr"] = parameters["peak"] * min(
-                    position / _WARM_UP, (1 - position) / (1 - _WARM_UP)
-                )
-            _loss(model, collate(batches[step - 1], device)).div(settings.batch_pieces).backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
-            advance(1)
-            if step == len(batches) or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-                save_checkpoint(checkpoint, step, model, optimiser)
+        for step in descend(model, optimiser, batches, loss, seed=settings.seed, checkpoint=checkpoint):
+            advance(step - done)
+            done = step
+            if step % len(epochs[0]) == 0:
                 log.info("Step %d of %d: development F1 %.1f", step, len(batches), _f1(model, development))
-                saved_at = time.monotonic()
 
 
 def calibrate(model: Tagger, development: list[Row]) -> None:
@@ -86,7 +72,7 @@ def _optimiser(model: Tagger, settings: Settings) -> torch.optim.Optimizer:
     rate = settings.learning_rate or 4e-5 * (768 / model.width) ** 2
     trainable = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     heads = [trainable.pop(name) for name in list(trainable) if name.startswith(("metaphor.", "syntax."))]
-    groups = [{"params": list(trainable.values()), "peak": rate}, {"params": heads, "peak": _HEAD_RATE}]
+    groups = [{"params": list(trainable.values()), "lr": rate}, {"params": heads, "lr": _HEAD_RATE}]
     return torch.optim.AdamW(groups, fused=True)
 
 
