@@ -1,0 +1,1 @@
+"""The word-pair system of Shutova, Kiela & Maillard (2016)."""
