@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tropelens.errors import needs_extra
+from tropelens.pairs.vectors import Floats
 from tropelens.progress import progress
 
 with needs_extra("pairs"):
@@ -23,8 +23,6 @@ _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF")  # not EPS, for which P
 _BATCH = 32
 _SIDE, _CROP_SHARE = 224, 0.875
 _MEAN, _DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
-
-Floats = NDArray[np.float32]
 
 
 class ImageNetwork(Protocol):

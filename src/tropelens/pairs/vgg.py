@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from tropelens.errors import needs_extra
-from tropelens.pairs.pictures import Floats, imagenet_input
+from tropelens.pairs.pictures import imagenet_input
+from tropelens.pairs.vectors import Floats
 
 with needs_extra("train"):
     import torch
