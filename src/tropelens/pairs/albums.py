@@ -69,16 +69,12 @@ class CaptionIndex:
     def __init__(self, captions: Iterable[tuple[Path, Sequence[Parsed]]]) -> None:
         self._uses: dict[str, Counter[Path]] = defaultdict(Counter)
         self._lengths: Counter[Path] = Counter()
-        self._captions_with: dict[str, set[int]] = defaultdict(set)
-        self._images: list[Path] = []
-        for number, (image, sentences) in enumerate(captions):
-            self._images.append(image)
+        for image, sentences in captions:
             for lemmas, pairs in sentences:
                 keys = list(map(word_key, lemmas))
                 for key in filter(is_word, keys):
                     self._uses[key][image] += 1
                     self._lengths[image] += 1
-                    self._captions_with[key].add(number)
                 for predicate, noun, _ in pairs:
                     self._uses[phrase_key(keys[predicate], keys[noun])][image] += 1
 
@@ -87,15 +83,14 @@ class CaptionIndex:
         return {key: images for key, images in found if images}
 
     def search(self, key: str, most: int = MOST_IMAGES) -> list[Path]:
-        """A phrase needs both its words in one caption. Captions that have them as a phrase come first."""
-        words = key.split(JOINER)
-        numbers = set.intersection(*(self._captions_with.get(word, set()) for word in words))
+        """A phrase needs both its words in an image's captions. Those that have it as a phrase come first."""
+        uses = sorted((self._uses.get(word, Counter()) for word in key.split(JOINER)), key=len)
         as_typed = self._uses.get(key, ())
 
         def match(image: Path) -> tuple[bool, float]:
-            return image in as_typed, min(self._uses[word][image] for word in words) / self._lengths[image]
+            return image in as_typed, min(counts[image] for counts in uses) / self._lengths[image]
 
-        return nlargest(most, dict.fromkeys(self._images[number] for number in sorted(numbers)), key=match)
+        return nlargest(most, filter(uses[-1].__contains__, uses[0]), key=match)
 
 
 def average(albums: Albums, embedded: Mapping[Path, Floats], network: str) -> Vectors:

@@ -19,10 +19,12 @@ with needs_extra("pairs"):
 log = logging.getLogger(__name__)
 
 MOST_PIXELS = 50_000_000
+SIDE = 224
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF")  # not EPS, for which Pillow runs another program
 _BATCH = 32
-_SIDE, _CROP_SHARE = 224, 0.875
+_CROP_SHARE = 0.875
 _MEAN, _DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
+_CAFFE_MEAN = np.array([123.68, 116.779, 103.939], np.float32)
 
 
 class ImageNetwork(Protocol):
@@ -33,12 +35,21 @@ class ImageNetwork(Protocol):
         """A vector for each of the stacked inputs."""
 
 
-def imagenet_input(image: Image.Image, side: int = _SIDE) -> Floats:
-    """The middle of the image, scaled as torchvision's ImageNet networks expect, channels first."""
+def imagenet_input(image: Image.Image, side: int = SIDE) -> Floats:
+    """As torchvision's ImageNet networks expect it, channels first."""
+    return ((_middle(image, side) / 255 - _MEAN) / _DEVIATION).transpose(2, 0, 1)
+
+
+def caffe_input(image: Image.Image, side: int = SIDE) -> Floats:
+    """As Caffe's networks, such as the paper's AlexNet, expect it: blue first, and not scaled."""
+    return (_middle(image, side) - _CAFFE_MEAN).transpose(2, 0, 1)[::-1]
+
+
+def _middle(image: Image.Image, side: int) -> Floats:
     half = _CROP_SHARE * min(image.size) / 2
     x, y = image.width / 2, image.height / 2
-    middle = image.resize((side, side), Image.Resampling.BILINEAR, (x - half, y - half, x + half, y + half))
-    return ((np.asarray(middle, np.float32) / 255 - _MEAN) / _DEVIATION).transpose(2, 0, 1)
+    box = (x - half, y - half, x + half, y + half)
+    return np.asarray(image.resize((side, side), Image.Resampling.BILINEAR, box), np.float32)
 
 
 def open_image(path: Path) -> Image.Image:
@@ -46,7 +57,10 @@ def open_image(path: Path) -> Image.Image:
     with Image.open(path, formats=_FORMATS) as image:
         if image.width * image.height > MOST_PIXELS:
             raise ValueError(f"it has over {MOST_PIXELS:,} pixels")
-        layer = ImageOps.exif_transpose(image).convert("RGBA")
+        upright = ImageOps.exif_transpose(image)
+    if upright.mode.startswith("I;16"):  # Pillow would clip these values, not scale them
+        upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+    layer = upright.convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", layer.size, "white"), layer).convert("RGB")
 
 

@@ -21,6 +21,8 @@ class Vgg16:
     def __init__(self, weights: Path) -> None:
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._weights = load_file(weights, device=self._device)
+        if "pre_logits.fc2.weight" not in self._weights or "features.30.weight" in self._weights:
+            raise ValueError("these are not the weights of timm's VGG16")
 
     @torch.inference_mode()
     def __call__(self, batch: Floats) -> Floats:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 NOUNS = frozenset({"NOUN", "PROPN"})
-PAIR_NAMES = {"nsubj": "verb-subject", "obj": "verb-object", "amod": "adjective-noun"}
+SUBJECT, OBJECT, ADJECTIVE = "verb-subject", "verb-object", "adjective-noun"
+PAIR_NAMES = {"nsubj": SUBJECT, "obj": OBJECT, "amod": ADJECTIVE}
 
 
 class Pair(NamedTuple):

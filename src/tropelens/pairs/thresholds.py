@@ -1,0 +1,98 @@
+"""From scores to verdicts: which method stands in for which, and the threshold of each."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tropelens.errors import TropelensError
+from tropelens.files import read_versioned, write_versioned
+from tropelens.pairs.vectors import Floats, Indexes
+
+FORMAT = 1
+PROBABILITIES = ("best", "detector")
+"""The methods whose score is high for a metaphor. The paper's are low for one."""
+_STAND_INS = {
+    "best": "detector",
+    **{f"phrascos{n}": "wordcos" for n in (1, 2, 3)},
+    **{f"visual-phrascos{n}": "visual-wordcos" for n in (1, 2, 3)},
+    "wordmid": "wordcos",
+    "phrasmid": "wordmid",
+    "wordlate": "wordcos",
+    "phraslate": "wordlate",
+    "mixlate": "wordlate",
+}
+
+Criterion = Literal["accuracy", "f1"]
+Flags = NDArray[np.bool_]
+Thresholds = dict[str, dict[str, float]]
+"""For each method, the threshold for a "verb" and for an "adjective"."""
+
+
+class Decisions(NamedTuple):
+    """A value for each pair."""
+
+    link: Indexes
+    """Which method of the chain was used."""
+    score: Floats
+    """NaN if no method could score the pair."""
+    threshold: NDArray[np.float64]
+    """NaN if there is no verdict."""
+    is_metaphor: Flags
+    """False if there is no verdict."""
+
+
+def chain(method: str) -> list[str]:
+    """The method, and then those that stand in when a vector is missing."""
+    return [method, *(chain(_STAND_INS[method]) if method in _STAND_INS else [])]
+
+
+def decide(scores: Mapping[str, Floats], is_adjective: Flags, thresholds: Thresholds) -> Decisions:
+    """Judge each pair by the first of a chain's methods that has a score for it and a threshold."""
+    values = np.stack(list(scores.values()))
+    fitted = [thresholds.get(method, {}) for method in scores]
+    cuts = np.stack(
+        [np.where(is_adjective, t.get("adjective", np.nan), t.get("verb", np.nan)) for t in fitted]
+    )
+    link = (~np.isnan(values) * (2 - np.isnan(cuts))).argmax(0)
+    score, cut = values[link, np.arange(len(link))], cuts[link, np.arange(len(link))]
+    is_metaphor = score >= cut if next(iter(scores)) in PROBABILITIES else score < cut
+    return Decisions(link, score, np.where(np.isnan(score), np.nan, cut), is_metaphor)
+
+
+def fit_thresholds(
+    scores: Mapping[str, Floats], is_adjective: Flags, gold: Flags, by: Criterion = "accuracy"
+) -> Thresholds:
+    """Each method's, on the pairs that it can score. With no such pair, it gets none."""
+    thresholds: Thresholds = {}
+    for method, values in scores.items():
+        sign = -1 if method in PROBABILITIES else 1
+        for kind, is_of_kind in (("verb", ~is_adjective), ("adjective", is_adjective)):
+            if (usable := is_of_kind & ~np.isnan(values)).any():
+                cut = sign * best_cut(sign * values[usable], gold[usable], by)
+                thresholds.setdefault(method, {})[kind] = round(cut, 6)
+    return thresholds
+
+
+def best_cut(scores: Floats, gold: Flags, by: Criterion = "accuracy") -> float:
+    """Where to call lower scores metaphors: halfway between two scores, and the middle one of equals."""
+    values, places = np.unique(scores.astype(float), return_inverse=True)
+    hits, marked = (np.r_[0, np.cumsum(np.bincount(places, weights))] for weights in (gold, None))
+    merit = 2 * hits - marked if by == "accuracy" else hits / np.maximum(marked + gold.sum(), 1)
+    cuts = np.r_[values[0] - 1e-4, (values[1:] + values[:-1]) / 2, values[-1] + 1e-4]
+    best = cuts[merit == merit.max()]
+    return float(best[len(best) // 2])
+
+
+def save_thresholds(thresholds: Thresholds, path: Path) -> None:
+    write_versioned(path, FORMAT, {"thresholds": thresholds}, indent=2)
+
+
+def load_thresholds(path: Path) -> Thresholds:
+    stored = read_versioned(path, FORMAT, ("thresholds",))["thresholds"]
+    try:
+        return {method: {kind: float(cut) for kind, cut in cuts.items()} for method, cuts in stored.items()}
+    except (AttributeError, TypeError, ValueError) as error:
+        raise TropelensError(f"{path}: these are not thresholds from `tropelens pairs fit`.") from error
