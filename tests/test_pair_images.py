@@ -72,7 +72,7 @@ def test_captions_are_searched_by_lemma(tmp_path, detector):
     albums = find_images([tmp_path], detector, ["wet_dog", "wet_cat"], most=3)
     names = {key: [path.stem for path in paths] for key, paths in albums.items()}
     assert names["dog"] == ["dog", "ball", "run"]
-    assert names["black_dog"] == ["run", "ball"]
+    assert names["black_dog"] == ["run", "ball", "apart"]
     assert names["wet_dog"] == names["run"] == ["run"]
     assert "wet_cat" not in names
 

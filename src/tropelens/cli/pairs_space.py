@@ -51,6 +51,7 @@ def train(
     negatives: Annotated[int, Option(min=1, max=50, metavar="N")] = 10,
     min_count: Annotated[int, Option(min=1, metavar="N", help="Drop lemmas that are seen less often.")] = 100,
     subsampling: Annotated[float, Option(min=0, max=1, metavar="SHARE", help="As in word2vec.")] = 1e-3,
+    centred: Annotated[bool, Option("--centred", help="Subtract the common words' mean vector.")] = False,
     seed: Annotated[int, Option(min=0, metavar="N")] = 0,
     model: options.Model = "base",
     encoding: options.Encoding = None,
@@ -61,14 +62,9 @@ def train(
     from tropelens.pairs.skipgram import Settings, train_vectors
 
     _prepare(space, "linguistic")
-    files = [
-        file
-        for path in corpus
-        for file in find_files(path, _raise)
-        if file.parent.resolve() != space.resolve() or file.suffix != ".json"
-    ]
+    files = [file for path in corpus for file in find_files(path, _raise)]
     sentences = parse_files(files, options.load_detector(model, threads=threads), encoding)
-    settings = Settings(dimensions, epochs, window, negatives, min_count, subsampling, seed)
+    settings = Settings(dimensions, epochs, window, negatives, min_count, subsampling, centred, seed)
     _save(train_vectors(sentences, settings, threads), space, "linguistic")
 
 

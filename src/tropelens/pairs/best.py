@@ -50,7 +50,7 @@ class Features(NamedTuple):
         odds = np.log(sure / (1 - sure)) / 3
         read = np.column_stack([odds.reshape(len(odds), -1), odds.max(2)])
         *weights, intercept = concreteness
-        predicate, noun = (rows @ np.float32(weights) + intercept for rows in (self.predicates, self.nouns))
+        predicate, noun = (rows @ np.array(weights) + intercept for rows in (self.predicates, self.nouns))
         wordcos = cosine(self.predicates, self.nouns)
         known = [5 * wordcos, predicate - 3, noun - 3, (predicate - 3) * (noun - 3)]
         stacked = np.column_stack([read, *known, 1.5 * self.predicates, 1.5 * self.nouns])

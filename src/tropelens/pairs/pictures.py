@@ -37,7 +37,8 @@ class ImageNetwork(Protocol):
 
 def imagenet_input(image: Image.Image, side: int = SIDE) -> Floats:
     """As torchvision's ImageNet networks expect it, channels first."""
-    return ((_middle(image, side) / 255 - _MEAN) / _DEVIATION).transpose(2, 0, 1)
+    pixels: Floats = (_middle(image, side) / 255 - _MEAN) / _DEVIATION
+    return pixels.transpose(2, 0, 1)
 
 
 def caffe_input(image: Image.Image, side: int = SIDE) -> Floats:

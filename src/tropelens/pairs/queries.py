@@ -13,7 +13,7 @@ from tropelens.errors import TropelensError
 from tropelens.readers.base import File
 from tropelens.readers.decoding import open_text
 from tropelens.readers.formats import READERS, TABLES, _explained, ending
-from tropelens.readers.table import Record, simplified
+from tropelens.readers.table import simplified
 from tropelens.text.pairs import ADJECTIVE, OBJECT, SUBJECT
 
 SUBJECT_FIRST = "subject-verb"
@@ -95,11 +95,9 @@ def _rows(file: File) -> Iterator[_Row]:
             raise record
         if not (columns := _columns(tuple(record))):
             raise file.error("a table of pairs needs the columns word1 and word2, or one called pair.")
-        yield {role: _text(record, name) for role, name in columns.items()}
-
-
-def _text(record: Record, name: str) -> str:
-    return "" if record[name] is None else str(record[name]).strip()
+        # A table may have a column for verbs and another for adjectives, and fill one in each row.
+        cells = ((role, "" if record[name] is None else str(record[name]).strip()) for name, role in columns)
+        yield {role: cell for role, cell in cells if cell}
 
 
 def _has_header(file: File) -> bool:
@@ -111,14 +109,13 @@ def _has_header(file: File) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _columns(names: tuple[str, ...]) -> dict[str, str]:
-    """The column for each role; nothing if they do not make a header."""
-    columns = {_ROLES[simplified(name)]: name for name in names[::-1] if simplified(name) in _ROLES}
-    # Without a header, "text,flows" is a pair.
-    is_pair = "pair" in columns and (
-        len(names) != 2 or simplified(columns["pair"]) != "text" or len(columns) > 1
-    )
-    return columns if is_pair or {"word1", "word2"} <= columns.keys() else {}
+def _columns(names: tuple[str, ...]) -> list[tuple[str, str]]:
+    """The columns that have a role, last first; none if the names do not make a header."""
+    columns = [(name, _ROLES[simplified(name)]) for name in names[::-1] if simplified(name) in _ROLES]
+    roles = {role for _, role in columns}
+    if roles == {"pair"} and len(names) == 2 and "pair" not in map(simplified, names):
+        return []  # "text,flows" is a pair
+    return columns if "pair" in roles or {"word1", "word2"} <= roles else []
 
 
 def _lines(file: File) -> Iterator[_Row]:

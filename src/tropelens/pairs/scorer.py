@@ -107,9 +107,7 @@ class Scorer:
         is_adjective = np.array([relation == ADJECTIVE for relation in relations])
         measured = Measurements(self.space, predicates, nouns)
         if self.method in PROBABILITIES:
-            scores, evidence = self._stack.score(
-                best.Features.of(pairs, self.space, self._lemmatise.detector)
-            )
+            scores, evidence = self._stack.score(pairs, self.space.linguistic, self._lemmatise.detector)
             return Scored(scores, evidence, measured.missing("wordcos"), is_adjective)
         names = chain(self.method)
         evidence = {name: {term: measured.term(term) for term in MEASURES[name]} for name in names}

@@ -18,6 +18,7 @@ from tropelens.progress import progress
 _FIRST_RATE, _LAST_RATE = 0.025, 0.0001
 _NOISE_POWER = 0.75
 _NOISE_SLOTS_PER_WORD = 32
+_WORDS_IN_THE_CENTRE = 3000
 
 _Steps = tuple[Integers, Integers]
 """A row of sources for each step, and the one word that they are to predict."""
@@ -34,6 +35,8 @@ class Settings:
     min_count: int = 100
     subsampling: float = 1e-3
     """Words above this share of the corpus are thinned out; 0 keeps them all."""
+    centred: bool = False
+    """Take away what the commonest words' vectors share, which raises every cosine."""
     seed: int = 0
 
 
@@ -73,6 +76,8 @@ class SkipGram:
             matrix = np.memmap(file, np.float32, "w+", 0, (len(words) + len(phrases), self.contexts.shape[1]))
         matrix[: len(words)] = self.learn_words()
         self._learn_phrases(phrases, np.asarray(matrix[len(words) :]))
+        if self._settings.centred:
+            matrix -= matrix[: min(len(words), _WORDS_IN_THE_CENTRE)].mean(0)
         keys = [phrase_key(words[code // len(words)], words[code % len(words)]) for code in phrases.tolist()]
         about = {"tokens": int(self.vocabulary.counts.sum()), **asdict(self._settings)}
         return Vectors(words + keys, matrix, about)
@@ -112,10 +117,10 @@ class SkipGram:
         return phrases[np.argsort(-counts, kind="stable")]
 
     def _codes(self, block: Block) -> NDArray[np.int64]:
-        return block.words[block.pairs] @ np.array([len(self.contexts), 1], np.int64)
+        return block.words[block.pairs].astype(np.int64) @ np.array([len(self.contexts), 1], np.int64)
 
     def _thinned(self, words: Integers, random: np.random.Generator) -> NDArray[np.bool_]:
-        return random.random(len(words)) < self._chance_kept[words]
+        return np.asarray(random.random(len(words)) < self._chance_kept[words])
 
     def _run(
         self, title: str, vectors: Floats, steps: Callable[[Block, np.random.Generator], _Steps], frozen: bool

@@ -66,7 +66,7 @@ class Vectors:
     def rows(self, indexes: Indexes | slice) -> Floats:
         found = np.asarray(self.matrix[indexes])
         if found.dtype.names:
-            return np.multiply(found["values"], found["scale"][:, None], dtype=np.float32)
+            found = found["values"] * found["scale"][:, None]
         return found.astype(np.float32, copy=False)
 
     def only(self, keys: list[str]) -> Self:

@@ -1,0 +1,114 @@
+"""Build the word-pair spaces: `python recipes/pairs_spaces.py runs`. What is already in `runs` is kept.
+
+It makes runs/paper and runs/tuned for `tropelens reproduce 2016 --space`, and a small copy of the second in
+runs/embedded. Wikipedia is read from runs/wikipedia-*.conllu.gz; without those, `base` tags it.
+"""
+
+import json
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from pairs_labels import development_pairs
+
+import tropelens
+from tropelens.data.catalogue import data_folder
+from tropelens.data.pairs import read_moh, read_tsv_test, read_tsv_train
+from tropelens.pairs import METHODS, Scorer, Space, Vectors
+from tropelens.pairs.albums import CaptionIndex, average, read_captioned
+from tropelens.pairs.corpus import Corpus
+from tropelens.pairs.lemmas import PairLemmatiser
+from tropelens.pairs.networks import VGG16, load_network
+from tropelens.pairs.parsing import parse_files, parse_texts
+from tropelens.pairs.pictures import embed_images
+from tropelens.pairs.queries import Query
+from tropelens.pairs.skipgram import PAPER, Settings, SkipGram
+from tropelens.pairs.vectors import JOINER
+
+TUNED = Settings(epochs=8, window=4, negatives=5, min_count=10, subsampling=1e-4, centred=True)
+IMAGES = data_folder() / "images"
+# What fits into 15 MB.
+WORDS, PHRASES, VISUAL_KEYS, VISUAL_DIMENSIONS = 40_000, 20_000, 60_000, 64
+
+Embedded = dict[Path, np.ndarray]
+
+
+def learn_language(runs: Path) -> None:
+    wanted = {"tuned": TUNED, "paper": PAPER}
+    if not (wanted := {n: s for n, s in wanted.items() if not (runs / n / "linguistic.npy").exists()}):
+        return
+    files = sorted(runs.glob("wikipedia-*.conllu.gz")) or sorted(
+        (data_folder() / "prose/wikipedia").iterdir()
+    )
+    with TemporaryDirectory() as folder:
+        corpus = Corpus.encode(parse_files(files), Path(folder))
+        for name, settings in wanted.items():
+            Space(SkipGram(corpus, settings).train()).save(runs / name)
+
+
+def image_vectors(cache: Path) -> Embedded:
+    if not cache.exists():
+        found = dict(embed_images(sorted(IMAGES.glob("*/*.jpg")), load_network(VGG16)))
+        names = [path.relative_to(IMAGES).as_posix() for path in found]
+        np.savez_compressed(cache, names=names, vectors=np.float16(list(found.values())))
+    with np.load(cache) as stored:
+        return dict(zip(map(IMAGES.joinpath, stored["names"]), np.float32(stored["vectors"]), strict=True))
+
+
+def caption_index(cache: Path) -> CaptionIndex:
+    if not cache.exists():
+        captions = [row for table in sorted(IMAGES.glob("*/metadata.csv")) for row in read_captioned(table)]
+        names = (path.relative_to(IMAGES).as_posix() for path, _ in captions)
+        parses = parse_texts((text for _, text in captions), tropelens.load())
+        cache.write_text(json.dumps(list(zip(names, parses, strict=True))))
+    return CaptionIndex((IMAGES / name, parses) for name, parses in json.loads(cache.read_text()))
+
+
+def projected(images: Embedded) -> Embedded:
+    """Onto the directions that keep most of the dot products. Averaging and projecting commute."""
+    matrix = np.stack(list(images.values()))
+    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], 2 * VISUAL_DIMENSIONS), np.float32)
+    for _ in range(4):
+        basis = np.linalg.qr(matrix.T @ (matrix @ basis))[0]
+    axes = np.linalg.svd(matrix @ basis, full_matrices=False)[2][:VISUAL_DIMENSIONS]
+    return dict(zip(images, matrix @ basis @ axes.T, strict=True))
+
+
+def full_visual(linguistic: Vectors, index: CaptionIndex, images: Embedded) -> Vectors:
+    """As in the paper, images are searched for just the pairs of the experiments."""
+    pairs = read_moh() + read_tsv_train() + read_tsv_test() + development_pairs()
+    lemmas = PairLemmatiser(Space(linguistic))([Query(*pair) for pair in pairs])
+    keys = dict.fromkeys(key for pair in lemmas for key in pair.keys)
+    return average({key: index.search(key) for key in keys}, images, VGG16)
+
+
+def small_space(linguistic: Vectors, index: CaptionIndex, images: Embedded) -> Space:
+    """Entries are chosen by frequency alone, so the benchmarks' pairs are not favoured."""
+    words = linguistic.words
+    phrases, known = linguistic.keys[len(words) :], set(words[:WORDS])
+    phrases = [key for key in phrases if known.issuperset(key.split(JOINER))]
+    albums = [item for item in index.albums(phrases).items() if known.issuperset(item[0].split(JOINER))]
+    visual = average(dict(albums[:VISUAL_KEYS]), projected(images), VGG16)
+    visual.about["projected to"] = VISUAL_DIMENSIONS
+    return Space(linguistic.only(words[:WORDS] + phrases[:PHRASES]).quantised(), visual.quantised())
+
+
+def with_thresholds(space: Space) -> Space:
+    pairs = development_pairs()
+    for method in METHODS[1:]:
+        space.thresholds.update(Scorer(method, space).fit(pairs))
+    return space
+
+
+def main(runs: Path) -> None:
+    learn_language(runs)
+    index, images = caption_index(runs / "captions.json"), image_vectors(runs / "vgg16-fc7.npz")
+    for name in ("paper", "tuned"):
+        linguistic = Space.load(runs / name).linguistic
+        Space(visual=full_visual(linguistic, index, images)).save(runs / name)
+    with_thresholds(small_space(linguistic, index, images)).save(runs / "embedded")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
