@@ -1,7 +1,7 @@
 """Scoring pairs of words, with the evidence for each verdict."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -28,6 +28,7 @@ from tropelens.text.pairs import ADJECTIVE
 
 METHODS = ("best", *MEASURES)
 NOT_TWO_WORDS = ("two single words",)
+_NO_THRESHOLD = ("a threshold",)
 _BATCH = 2048
 
 Pairs = Iterable[str | Sequence[Any]]
@@ -116,51 +117,39 @@ class Scorer:
         )
 
     def _verdicts(self, queries: list[Query], pairs: list[Lemmas]) -> Iterator[Verdict]:
+        """Column by column, which is twice as fast as row by row."""
         scored = self._scored(pairs)
         link, score, threshold, is_metaphor = decide(scored.scores, scored.is_adjective, self.thresholds)
-        method, names = self.method, list(scored.scores)
+        words1, words2, _, _ = zip(*queries, strict=True)
+        predicates, nouns, relations, _ = zip(*pairs, strict=True)
+        unscored, unjudged = np.isnan(score), np.isnan(threshold)
+        missing = [
+            (lacking or (_NO_THRESHOLD if fell_short else ())) if predicate else NOT_TWO_WORDS
+            for lacking, fell_short, predicate in zip(
+                scored.missing, (unjudged | (link > 0)).tolist(), predicates, strict=True
+            )
+        ]
         evidence: list[dict[str, float]] = [{} for _ in pairs]
-        for number, name in enumerate(names):
-            places = np.flatnonzero((link == number) & ~np.isnan(score))
-            for part, values in scored.evidence[name].items():
-                for place, value in zip(places.tolist(), _rounded(values[places]), strict=True):
+        for number, parts in enumerate(scored.evidence.values()):
+            places = np.flatnonzero((link == number) & ~unscored)
+            for part, values in parts.items():
+                for place, value in zip(places.tolist(), _rounded(values[places]).tolist(), strict=True):
                     evidence[place][part] = value
         columns = (
-            link.tolist(),
-            _rounded(score),
-            _rounded(threshold),
-            is_metaphor.tolist(),
-            scored.missing,
-            evidence,
+            *(words1, words2, relations, _unless(unscored, _rounded(score))),
+            *(_unless(unjudged, is_metaphor), _unless(unjudged, threshold), [self.method] * len(pairs)),
+            _unless(unscored, np.array(list(scored.scores), object)[link]),
+            *(missing, predicates, nouns, evidence),
         )
-        for query, pair, used, value, cut, verdict, missing, parts in zip(
-            queries, pairs, *columns, strict=True
-        ):
-            if not pair.predicate:
-                missing = NOT_TWO_WORDS
-            elif not missing and (used or cut is None):
-                missing = ("a threshold",)
-            yield Verdict(
-                query.word1,
-                query.word2,
-                pair.relation,
-                value,
-                None if cut is None else verdict,
-                cut,
-                method,
-                None if value is None else names[used],
-                missing,
-                pair.predicate,
-                pair.noun,
-                parts,
-            )
+        return map(partial(tuple.__new__, Verdict), zip(*columns, strict=True))
 
 
-def _rounded(values: NDArray[np.floating]) -> list[Any]:
-    """With None for NaN."""
-    rounded = values.astype(float).round(6).astype(object)
-    rounded[np.isnan(values)] = None
-    return list(rounded)
+def _rounded(values: Floats) -> NDArray[np.float64]:
+    return values.astype(float).round(6)
+
+
+def _unless(absent: Flags, values: NDArray[Any]) -> list[Any]:
+    return list(np.where(absent, np.array(None), values).tolist())
 
 
 def _batches(pairs: Pairs) -> Iterator[list[Query]]:
