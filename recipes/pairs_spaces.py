@@ -1,7 +1,7 @@
 """Build the word-pair spaces: `python recipes/pairs_spaces.py runs`. What is already in `runs` is kept.
 
 It makes runs/paper and runs/tuned for `tropelens reproduce 2016 --space`, and a small copy of the second in
-runs/embedded. Wikipedia is read from runs/wikipedia-*.conllu.gz; without those, `base` tags it.
+runs/embedded.
 """
 
 import json
@@ -10,7 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import torch
 from pairs_labels import development_pairs
+from pairs_tagger import trained_tagger, wikipedia_sentences
+from transformers import AutoModel
 
 import tropelens
 from tropelens.data.catalogue import data_folder
@@ -19,14 +22,16 @@ from tropelens.pairs import METHODS, Scorer, Space, Vectors
 from tropelens.pairs.albums import CaptionIndex, average, read_captioned
 from tropelens.pairs.corpus import Corpus
 from tropelens.pairs.lemmas import PairLemmatiser
-from tropelens.pairs.networks import VGG16, load_network
-from tropelens.pairs.parsing import parse_files, parse_texts
+from tropelens.pairs.networks import load_network
+from tropelens.pairs.parsing import parse_texts
 from tropelens.pairs.pictures import embed_images
 from tropelens.pairs.queries import Query
 from tropelens.pairs.skipgram import PAPER, Settings, SkipGram
 from tropelens.pairs.vectors import JOINER
 
-TUNED = Settings(epochs=8, window=4, negatives=5, min_count=10, subsampling=1e-4, centred=True)
+TUNED = Settings(negatives=5, min_count=10, subsampling=3e-5, centred=True)
+# VGG16 takes twenty times as long. The images are only 160 pixels across.
+RESNET, IMAGE_SIDE = "microsoft/resnet-50", 96
 IMAGES = data_folder() / "images"
 # What fits into 15 MB.
 WORDS, PHRASES, VISUAL_KEYS, VISUAL_DIMENSIONS = 40_000, 20_000, 60_000, 64
@@ -38,18 +43,25 @@ def learn_language(runs: Path) -> None:
     wanted = {"tuned": TUNED, "paper": PAPER}
     if not (wanted := {n: s for n, s in wanted.items() if not (runs / n / "linguistic.npy").exists()}):
         return
-    files = sorted(runs.glob("wikipedia-*.conllu.gz")) or sorted(
-        (data_folder() / "prose/wikipedia").iterdir()
-    )
     with TemporaryDirectory() as folder:
-        corpus = Corpus.encode(parse_files(files), Path(folder))
+        corpus = Corpus.encode(
+            trained_tagger(runs / "sample.json").parse(wikipedia_sentences()), Path(folder)
+        )
         for name, settings in wanted.items():
             Space(SkipGram(corpus, settings).train()).save(runs / name)
 
 
-def image_vectors(cache: Path) -> Embedded:
-    if not cache.exists():
-        found = dict(embed_images(sorted(IMAGES.glob("*/*.jpg")), load_network(VGG16)))
+def export_resnet(path: Path) -> None:
+    pixels = torch.zeros(1, 3, IMAGE_SIDE, IMAGE_SIDE)
+    torch.onnx.export(
+        AutoModel.from_pretrained(RESNET), (pixels,), path, output_names=["map", "pooled"], dynamo=False
+    )
+
+
+def image_vectors(runs: Path) -> Embedded:
+    if not (cache := runs / "images.npz").exists():
+        export_resnet(network := runs / "resnet-50.onnx")
+        found = dict(embed_images(sorted(IMAGES.glob("*/*.jpg")), load_network(str(network), "pooled")))
         names = [path.relative_to(IMAGES).as_posix() for path in found]
         np.savez_compressed(cache, names=names, vectors=np.float16(list(found.values())))
     with np.load(cache) as stored:
@@ -80,7 +92,7 @@ def full_visual(linguistic: Vectors, index: CaptionIndex, images: Embedded) -> V
     pairs = read_moh() + read_tsv_train() + read_tsv_test() + development_pairs()
     lemmas = PairLemmatiser(Space(linguistic))([Query(*pair) for pair in pairs])
     keys = dict.fromkeys(key for pair in lemmas for key in pair.keys)
-    return average({key: index.search(key) for key in keys}, images, VGG16)
+    return average({key: index.search(key) for key in keys}, images, RESNET)
 
 
 def small_space(linguistic: Vectors, index: CaptionIndex, images: Embedded) -> Space:
@@ -89,7 +101,7 @@ def small_space(linguistic: Vectors, index: CaptionIndex, images: Embedded) -> S
     phrases, known = linguistic.keys[len(words) :], set(words[:WORDS])
     phrases = [key for key in phrases if known.issuperset(key.split(JOINER))]
     albums = [item for item in index.albums(phrases).items() if known.issuperset(item[0].split(JOINER))]
-    visual = average(dict(albums[:VISUAL_KEYS]), projected(images), VGG16)
+    visual = average(dict(albums[:VISUAL_KEYS]), projected(images), RESNET)
     visual.about["projected to"] = VISUAL_DIMENSIONS
     return Space(linguistic.only(words[:WORDS] + phrases[:PHRASES]).quantised(), visual.quantised())
 
@@ -103,7 +115,7 @@ def with_thresholds(space: Space) -> Space:
 
 def main(runs: Path) -> None:
     learn_language(runs)
-    index, images = caption_index(runs / "captions.json"), image_vectors(runs / "vgg16-fc7.npz")
+    index, images = caption_index(runs / "captions.json"), image_vectors(runs)
     for name in ("paper", "tuned"):
         linguistic = Space.load(runs / name).linguistic
         Space(visual=full_visual(linguistic, index, images)).save(runs / name)
