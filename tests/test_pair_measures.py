@@ -105,6 +105,18 @@ def test_fitting_leaves_out_what_has_no_label_or_vector():
         Scorer("wordcos", SPACE).fit(pairs[:2])
 
 
+def test_a_stand_in_is_fitted_on_the_pairs_that_fall_to_it():
+    pairs = [
+        ("bright", "idea", "amod", False),
+        ("bright", "star", "amod", False),
+        ("bright", "mind", "amod", True),
+    ]
+    scorer = Scorer("wordlate", SPACE)
+    scorer.thresholds = scorer.fit(pairs)
+    assert scorer.thresholds["wordcos for wordlate"] == {"adjective": 0.8001}
+    assert [verdict.is_metaphor for verdict in scorer.score(pairs)] == [False, False, True]
+
+
 LABELLED = st.lists(st.tuples(st.integers(-5, 5), st.booleans()), min_size=1, max_size=20)
 
 

@@ -28,7 +28,10 @@ _STAND_INS = {
 Criterion = Literal["accuracy", "f1"]
 Flags = NDArray[np.bool_]
 Thresholds = dict[str, dict[str, float]]
-"""For each method, the threshold for a "verb" and for an "adjective"."""
+"""For each method, the threshold for a "verb" and for an "adjective".
+
+A stand-in may have others for that role, under a name such as "wordcos for mixlate".
+"""
 
 
 class Decisions(NamedTuple):
@@ -52,28 +55,36 @@ def chain(method: str) -> list[str]:
 def decide(scores: Mapping[str, Floats], is_adjective: Flags, thresholds: Thresholds) -> Decisions:
     """Judge each pair by the first of a chain's methods that has a score for it and a threshold."""
     values = np.stack(list(scores.values()))
-    fitted = [thresholds.get(method, {}) for method in scores]
+    head = next(iter(scores))
+    fitted = [thresholds.get(method, {}) | thresholds.get(_role(method, head), {}) for method in scores]
     cuts = np.stack(
         [np.where(is_adjective, t.get("adjective", np.nan), t.get("verb", np.nan)) for t in fitted]
     )
     link = (~np.isnan(values) * (2 - np.isnan(cuts))).argmax(0)
     score, cut = values[link, np.arange(len(link))], cuts[link, np.arange(len(link))]
-    is_metaphor = score >= cut if next(iter(scores)) in PROBABILITIES else score < cut
+    is_metaphor = score >= cut if head in PROBABILITIES else score < cut
     return Decisions(link, score, np.where(np.isnan(score), np.nan, cut), is_metaphor)
 
 
 def fit_thresholds(
     scores: Mapping[str, Floats], is_adjective: Flags, gold: Flags, by: Criterion = "accuracy"
 ) -> Thresholds:
-    """Each method's, on the pairs that it can score. With no such pair, it gets none."""
+    """A stand-in's are fitted on the pairs that would fall to it, since those are more often metaphors."""
     thresholds: Thresholds = {}
+    head = next(iter(scores))
+    sign, is_left = -1 if head in PROBABILITIES else 1, np.ones(len(gold), bool)
     for method, values in scores.items():
-        sign = -1 if method in PROBABILITIES else 1
         for kind, is_of_kind in (("verb", ~is_adjective), ("adjective", is_adjective)):
             if (usable := is_of_kind & ~np.isnan(values)).any():
+                usable = usable & is_left if (usable & is_left).any() else usable
                 cut = sign * best_cut(sign * values[usable], gold[usable], by)
-                thresholds.setdefault(method, {})[kind] = round(cut, 6)
+                thresholds.setdefault(_role(method, head), {})[kind] = round(cut, 6)
+        is_left &= np.isnan(values)
     return thresholds
+
+
+def _role(method: str, head: str) -> str:
+    return method if method == head else f"{method} for {head}"
 
 
 def best_cut(scores: Floats, gold: Flags, by: Criterion = "accuracy") -> float:
