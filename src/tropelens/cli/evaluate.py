@@ -1,5 +1,6 @@
 """`tropelens evaluate`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +25,8 @@ def evaluate(
     benchmarks: Annotated[
         list[str] | None,
         Argument(
-            metavar="BENCHMARK", help=f"{', '.join(_NAMES.values())}, or a table of labels. [default: all]"
+            metavar="BENCHMARK",
+            help=f"{', '.join(_NAMES.values())}, or a file of your own labels. [default: all]",
         ),
     ] = None,
     model: options.Model = "base",
@@ -46,7 +48,7 @@ def evaluate(
 def _benchmark(typed: str) -> str:
     if name := _NAMES.get("".join(filter(str.isalnum, typed.lower()))):
         return name
-    if Path(typed).is_file():
+    if os.path.exists(typed):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         return typed
     raise options.usage_error(
         f"there is no benchmark or file {typed!r}. Choose from {', '.join(_NAMES.values())}."

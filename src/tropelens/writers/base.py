@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tropelens.document import Sentence
+from tropelens.document import Sentence, Token
 from tropelens.source import Source
 
 FORMAT_VERSION = 1
@@ -36,6 +36,11 @@ class WriteOptions:
     @property
     def provenance(self) -> dict[str, Any]:
         return {"model": self.model, "threshold": self.threshold, "format_version": FORMAT_VERSION}
+
+
+def not_shown(tokens: Iterable[Token], options: WriteOptions) -> list[int]:
+    """Where the metaphors start that are not marked. An annotator who never saw one has not rejected it."""
+    return [token.start for token in tokens if token.is_metaphor and not token.is_marked(options.all_words)]
 
 
 def printable(text: str) -> str:

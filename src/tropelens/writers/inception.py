@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from tropelens.document import Sentence
 from tropelens.errors import TropelensError
 from tropelens.source import Source
-from tropelens.writers.base import Results, WriteOptions, to_json
+from tropelens.writers.base import Results, WriteOptions, not_shown, to_json
 
 _SEGMENTATION = "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type"
 SENTENCE, TOKEN = f"{_SEGMENTATION}.Sentence", f"{_SEGMENTATION}.Token"
@@ -21,6 +21,7 @@ _FEATURES = {
     SCAN: {
         "doc": "String",
         "metadata": "String",
+        "not_shown": "String",
         "model": "String",
         "threshold": "Float",
         "format_version": "Integer",
@@ -70,12 +71,15 @@ def _cas(source: Source, sentences: Iterator[Sentence], options: WriteOptions) -
         structures.append({"%ID": len(structures) + 1, "%TYPE": kind, "@sofa": _SOFA, **place, **features})
 
     add(SCAN, 0, len(source.text), doc=source.name, metadata=to_json(source.metadata), **options.provenance)
+    scan, hidden = structures[-1], []
     for sentence in sentences:
         add(SENTENCE, sentence.start, sentence.end)
+        hidden += not_shown(sentence.tokens, options)
         for token in sentence.tokens:
             add(TOKEN, token.start, token.end)
             if token.is_marked(options.all_words):
                 add(METAPHOR, token.start, token.end, score=token.score)
+    scan["not_shown"] = to_json(hidden)
     view = {"%SOFA": _SOFA, "%MEMBERS": list(range(_SOFA + 1, len(structures) + 1))}
     cas = {"%TYPES": _TYPES, "%FEATURE_STRUCTURES": structures, "%VIEWS": {"_InitialView": view}}
     return f"{to_json(cas)}\n".encode()

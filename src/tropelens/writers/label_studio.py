@@ -3,7 +3,7 @@
 from typing import IO, Any
 
 from tropelens.document import Token
-from tropelens.writers.base import Results, WriteOptions, to_json
+from tropelens.writers.base import Results, WriteOptions, not_shown, to_json
 
 LABELLING_CONFIG = """\
 <View>
@@ -18,11 +18,12 @@ LABELLING_CONFIG = """\
 def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
     file.write(b"[")
     for number, (source, sentences) in enumerate(results):
-        marked = [t for sentence in sentences for t in sentence.tokens if t.is_marked(options.all_words)]
+        found = [token for sentence in sentences for token in sentence.tokens if token.is_metaphor]
+        marked = [token for token in found if token.is_marked(options.all_words)]
         metadata = {f"meta_{k}" if k in {"text", "doc"} else k: value for k, value in source.metadata.items()}
         task = {
             "data": {"text": source.text, "doc": source.name, **metadata},
-            "meta": options.provenance,
+            "meta": options.provenance | {"not_shown": not_shown(found, options)},
             "predictions": [
                 {
                     "model_version": f"tropelens {options.model}, threshold {options.threshold}",

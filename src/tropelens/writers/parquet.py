@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import IO, Any
 
-from tropelens.document import TOKEN_FIELDS, Sentence, token_values
 from tropelens.errors import needs_extra
 from tropelens.writers.base import Results, WriteOptions
-from tropelens.writers.rows import Row, token_table
+from tropelens.writers.rows import Row, full_table
 
 with needs_extra("parquet"):
     import pyarrow
@@ -27,17 +26,8 @@ _TYPES = {
 
 
 def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
-    provenance = options.provenance
-
-    def rows_of(sentence: Sentence) -> list[Row]:
-        return [
-            (position, *token_values(token), *provenance.values())
-            for position, token in enumerate(sentence.tokens)
-        ]
-
-    header, blocks = token_table(results, ["position", *TOKEN_FIELDS, *provenance], rows_of, options)
+    header, rows = full_table(results, options)
     schema = pyarrow.schema([(name, _TYPES.get(name, "string")) for name in header])
-    rows = ((*before, *row, *after) for before, block, after in blocks for row in block)
     with ParquetWriter(file, schema) as table:
         while group := list(islice(rows, _ROWS_PER_GROUP)):
             table.write_table(_as_arrow(group, schema))

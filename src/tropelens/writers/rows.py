@@ -6,17 +6,37 @@ from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import Any
 
-from tropelens.document import Sentence
+from tropelens.document import TOKEN_FIELDS, Sentence, token_values
 from tropelens.writers.base import Results, WriteOptions, to_json
 
 Row = Sequence[Any]
 _Block = tuple[str, int, dict[str, Any], list[Row]]
 
 
+def full_table(
+    results: Results, options: WriteOptions, escape: Callable[[Any], Any] | None = None
+) -> tuple[list[str], Iterator[Row]]:
+    """The header, and rows with every field of a token, each cell passed through `escape`."""
+
+    def escaped(cells: Row) -> Row:
+        return tuple(map(escape, cells)) if escape else cells
+
+    provenance = escaped(list(options.provenance.values()))
+
+    def rows_of(sentence: Sentence) -> list[Row]:
+        return [(i, *escaped(token_values(token)), *provenance) for i, token in enumerate(sentence.tokens)]
+
+    return token_table(results, ["position", *TOKEN_FIELDS, *options.provenance], rows_of, options, escaped)
+
+
 def token_table(
-    results: Results, columns: Sequence[str], rows_of: Callable[[Sentence], list[Row]], options: WriteOptions
-) -> tuple[list[str], Iterator[tuple[Row, list[Row], list[str | None]]]]:
-    """The header and, for each sentence, the cells before each of its rows, the rows, and the cells after."""
+    results: Results,
+    columns: Sequence[str],
+    rows_of: Callable[[Sentence], list[Row]],
+    options: WriteOptions,
+    escaped: Callable[[Row], Row] = tuple,
+) -> tuple[list[str], Iterator[Row]]:
+    """The header and the rows: those of `rows_of`, between the document's name and its metadata."""
     blocks = _blocks(results, rows_of)
     if options.metadata_varies:
         keys, blocks = _spooled(blocks, options)
@@ -29,10 +49,13 @@ def token_table(
         while key.casefold() in map(str.casefold, header):
             key = f"meta_{key}"
         header.append(key)
-    return header, (
-        ((name, number), rows, [_as_text(metadata.get(key)) for key in keys])
-        for name, number, metadata, rows in blocks
-    )
+
+    def whole_rows() -> Iterator[Row]:
+        for name, number, metadata, rows in blocks:
+            before, after = escaped((name, number)), escaped([as_text(metadata.get(key)) for key in keys])
+            yield from ((*before, *row, *after) for row in rows)
+
+    return list(escaped(header)), whole_rows()
 
 
 def _blocks(results: Results, rows_of: Callable[[Sentence], list[Row]]) -> Iterator[_Block]:
@@ -62,5 +85,5 @@ def _spooled(blocks: Iterator[_Block], options: WriteOptions) -> tuple[list[str]
     return list(keys), chain(first, again)
 
 
-def _as_text(value: Any) -> str | None:
+def as_text(value: Any) -> str | None:
     return value if value is None or isinstance(value, str) else to_json(value)

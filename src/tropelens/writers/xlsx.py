@@ -29,12 +29,14 @@ _WIDTHS = {
     "score": 8,
     "lemma": 14,
     "pos": 8,
+    "position": 10,
+    "head": 8,
+    "dep": 10,
 }
 
 
 def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
-    header, blocks = token_table(results, list(_WIDTHS), _rows, options)
-    rows = ((*before, *row, *after) for before, block, after in blocks for row in block)
+    header, rows = token_table(results, list(_WIDTHS), _rows, options)
     styles = [list(_STYLES).index(name) + 1 if name in _STYLES else 0 for name in header]
     with ExitStack() as stack:
         sheets = []
@@ -46,7 +48,7 @@ def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
 
 def _rows(sentence: Sentence) -> list[Row]:
     text, rows = sentence.text, list[Row]()
-    for token in sentence.tokens:
+    for position, token in enumerate(sentence.tokens):
         start, end = token.start - sentence.start, token.end - sentence.start
         left = " ".join(text[max(0, start - _CONTEXT_CHARACTERS) : start].split())
         right = " ".join(text[end : end + _CONTEXT_CHARACTERS].split())
@@ -61,6 +63,9 @@ def _rows(sentence: Sentence) -> list[Row]:
                 token.score,
                 token.lemma,
                 token.pos,
+                position,
+                token.head,
+                token.dep,
             )
         )
     return rows
