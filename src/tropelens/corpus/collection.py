@@ -9,6 +9,7 @@ from pathlib import Path
 from tropelens.corpus.inputs import OnError, english_frequency, read_path, sift
 from tropelens.corpus.metadata import MetadataTable, NamePattern
 from tropelens.errors import TropelensError
+from tropelens.labels.base import Labelled
 from tropelens.readers.base import File, Reading, ReadOptions
 from tropelens.readers.formats import READERS, ending, read_file
 from tropelens.readers.packing import spooled
@@ -78,6 +79,7 @@ class Collection:
         if (
             isinstance(item, Source)
             and self.english_only
+            and not isinstance(item, Labelled)
             and is_clearly_not_english(item.text, english_frequency)
         ):
             what = f"the part from character {item.offset:,} on" if item.offset else "this"

@@ -25,6 +25,8 @@ class ReadOptions:
     """Yield a long text in parts, so that memory stays flat."""
     frequency: Callable[[str], int] = lambda word: 0
     """How common a word is, for mending those that a PDF broke across lines."""
+    first_reader: "Callable[[File, str], Reading | None] | None" = None
+    """Is offered each file, with its ending, and leaves it to the usual reader by returning None."""
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,8 @@ def open_text(file: File) -> Iterator[io.TextIOWrapper]:
             f"cannot be read to its end as {encoding} ({error}). Name its --encoding."
         ) from error
     finally:
-        text.detach()
+        if not text.closed:  # a reader that met an error may be cleared away after its file
+            text.detach()
 
 
 def read_text(file: File) -> str:

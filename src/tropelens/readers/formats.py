@@ -3,7 +3,7 @@
 import bz2
 import gzip
 import lzma
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path, PurePath, PurePosixPath
@@ -63,14 +63,17 @@ def read_table(path: Path) -> Iterator[Record]:
     if reader not in TABLES:
         raise TropelensError(f"{path}: this is not a table. Use CSV, TSV, XLSX, JSONL or Parquet.")
     with path.open("rb") as data:
-        file = File(str(path), data, ReadOptions())
-        try:
-            for record in import_module(f"tropelens.readers.{reader}").records(file):
-                if isinstance(record, TropelensError):
-                    raise record
-                yield record
-        except Exception as error:
-            raise _explained(file, error) from error
+        yield from table_records(File(str(path), data, ReadOptions()), reader)
+
+
+def table_records(file: File, reader: str) -> Generator[Record, None, None]:
+    try:
+        for record in import_module(f"tropelens.readers.{reader}").records(file):
+            if isinstance(record, TropelensError):
+                raise record
+            yield record
+    except Exception as error:
+        raise _explained(file, error) from error
 
 
 def _guarded(file: File, name: str, allowance: Allowance, depth: int) -> Reading:
@@ -110,7 +113,10 @@ def _read(file: File, name: str, allowance: Allowance, depth: int) -> Reading:
         yield from _read_archive(file, allowance, depth + 1)
     elif suffix in _UNREADABLE:
         raise file.error(f"{suffix} files cannot be read. Unpack it, or save it as DOCX, PDF or text.")
+    elif file.options.first_reader and (reading := file.options.first_reader(file, suffix)):
+        yield from reading
     else:
+        file.data.seek(0)
         yield from import_module(f"tropelens.readers.{READERS.get(suffix, 'plain')}").read(file)
 
 

@@ -45,14 +45,28 @@ def records(file: File) -> table.Records:
             yield from _records(file, sheet)
 
 
-def _sheets(file: File) -> Iterator[CalamineSheet]:
+def about(file: File) -> table.Record:
+    """The names and values on the sheet About, where `scan` notes its model."""
+    workbook = _open(file)
+    if "About" not in workbook.sheet_names:
+        return {}
+    rows = workbook.get_sheet_by_name("About", load_merged_cells=False).to_python()
+    return {str(row[0]): _as_shown(row[1]) for row in rows if len(row) > 1}
+
+
+def _open(file: File) -> CalamineWorkbook:
     file.require_room(file.size)
+    file.data.seek(0)
     if not file.name.lower().endswith(".xls"):
         require_sound_package(file)
-    workbook = CalamineWorkbook.from_filelike(file.data)
-    for about in workbook.sheets_metadata:
-        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+    return CalamineWorkbook.from_filelike(file.data)
+
+
+def _sheets(file: File) -> Iterator[CalamineSheet]:
+    workbook = _open(file)
+    for entry in workbook.sheets_metadata:
+        if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible:
+            sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
             if sheet.height:
                 yield sheet
 
