@@ -6,11 +6,19 @@ from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import Any
 
-from tropelens.document import TOKEN_FIELDS, Sentence, token_values
+from tropelens.document import TOKEN_FIELDS, Sentence, Token, token_values
 from tropelens.writers.base import Results, WriteOptions, to_json
 
 Row = Sequence[Any]
 _Block = tuple[str, int, dict[str, Any], list[Row]]
+_CONTEXT_CHARACTERS = 50
+
+
+def context(sentence: Sentence, token: Token) -> tuple[str, str]:
+    """What stands to the left and to the right of a token, each on one line."""
+    start, end = token.start - sentence.start, token.end - sentence.start
+    left = sentence.text[max(0, start - _CONTEXT_CHARACTERS) : start]
+    return " ".join(left.split()), " ".join(sentence.text[end : end + _CONTEXT_CHARACTERS].split())
 
 
 def full_table(

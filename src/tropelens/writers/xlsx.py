@@ -11,12 +11,11 @@ from xlsxwriter import Workbook
 
 from tropelens.document import Sentence
 from tropelens.writers.base import Results, WriteOptions, printable
-from tropelens.writers.rows import Row, token_table
+from tropelens.writers.rows import Row, context, token_table
 from tropelens.writers.sheets import fill, write_rows
 
 ROWS_PER_SHEET = 1_048_575
 """Excel's limit, less the header."""
-_CONTEXT_CHARACTERS = 50
 _STYLES = {"left": {"align": "right"}, "text": {"bold": True}}
 """In the order in which a sheet first uses them, so that the workbook numbers them from 1."""
 _WIDTHS = {
@@ -47,11 +46,9 @@ def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
 
 
 def _rows(sentence: Sentence) -> list[Row]:
-    text, rows = sentence.text, list[Row]()
+    rows = list[Row]()
     for position, token in enumerate(sentence.tokens):
-        start, end = token.start - sentence.start, token.end - sentence.start
-        left = " ".join(text[max(0, start - _CONTEXT_CHARACTERS) : start].split())
-        right = " ".join(text[end : end + _CONTEXT_CHARACTERS].split())
+        left, right = context(sentence, token)
         rows.append(
             (
                 token.start,

@@ -1,0 +1,1 @@
+"""Documents -> one HTML file of findings."""
