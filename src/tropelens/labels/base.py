@@ -93,7 +93,7 @@ def assemble(
         for index, (text, label, start, lemma, pos, head, dep, visibility, score) in enumerate(words):
             gap = bool(length) if start is None or start < previous_end else start - previous_end
             gap, previous_end = min(gap, _WIDEST_GAP), (start or 0) + len(text)
-            pieces += [" " * gap if tokens or not (gap and length) else "\n".ljust(gap), text]
+            pieces += [" " * gap if tokens or not (gap and length) else "\n".rjust(gap), text]
             length += gap + len(text)
             if label is None:
                 unjudged.add(length - len(text))

@@ -31,15 +31,16 @@ function ticks(low, high, most) {
 function timeChart(rows, unit) {
   const [height, margin] = [230, 24];
   const time = (row) => Date.parse(row.first_day);
-  const [start, end, top] = [time(rows[0]), time(rows.at(-1)), 1.05 * greatest(rows, "high")];
+  const [start, end] = [time(rows[0]), time(rows.at(-1))];
+  const [bottom, top] = [0.9 * Math.min(...rows.map((row) => row.low)), 1.02 * greatest(rows, "high")];
   const x = (moment) => `${9 + (86 * (moment - start)) / (end - start)}%`;
-  const y = (density) => (height - margin) * (1 - density / top) + 4;
+  const y = (density) => (height - margin) * ((top - density) / (top - bottom)) + 4;
   const labels = unit === "year"
-    ? ticks(+rows[0].year, +rows.at(-1).year, 6).map((year) => [Date.parse(`${year}-01-01`), year])
+    ? ticks(+rows[0].year, +rows.at(-1).year, 7).map((year) => [Date.parse(`${year}-01-01`), year])
     : [rows[0], rows.at(-1)].map((row) => [time(row), row[unit]]);
   const anchor = (index) => (unit === "year" ? "middle" : ["start", "end"][index]);
   return svg("svg", { class: "chart", height, role: "img", "aria-label": `Metaphors per 1,000 words by ${unit}` },
-    ticks(0, top, 5).flatMap((density) => [
+    ticks(bottom, top, 6).flatMap((density) => [
       svg("line", { class: "grid", x1: 32, x2: "100%", y1: y(density), y2: y(density) }),
       svg("text", { x: 26, y: y(density) + 4, "text-anchor": "end" }, density),
     ]),

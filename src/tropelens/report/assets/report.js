@@ -3,11 +3,18 @@
 const CONTEXT_CHARACTERS = 80;
 const documents = data.documents;
 
+// A view of one stored row. Its values are looked up when needed, so that a large report opens quickly.
 class Mark {
-  constructor(doc, [start, end, ...numbers]) {
-    Object.assign(this, { document: doc, start, end, is_metaphor: true });
-    numbers.forEach((number, index) => (this[data.fields[index + 2]] = data.values[number]));
+  static {
+    data.fields.forEach((field, index) => Object.defineProperty(this.prototype, field, {
+      get() { return index < 2 ? this.row[index] : data.values[this.row[index]]; },
+    }));
   }
+  constructor(doc, row) {
+    this.document = doc;
+    this.row = row;
+  }
+  get is_metaphor() { return true; }
   get doc() { return this.document.name; }
   get group() { return this.document.group; }
   get text() { return this.#part(this.start, this.end); }
@@ -103,7 +110,7 @@ function overTime() {
   if (rows.length < 2) return null;
   const [unit] = data.tables.density_by_date.columns;
   return densities("density_by_date", `By ${unit}`, { title: "Date", field: unit }, {
-    note: "Metaphors per 1,000 words, with 95% intervals. The dashed line is the whole corpus.",
+    note: "The dashed line is the whole corpus.",
     above: timeChart(rows, unit),
     first: 4,
   });

@@ -3,7 +3,7 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
-const count = (number) => number.toLocaleString("en");
+const count = new Intl.NumberFormat("en").format;
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 const PAGE_CHARACTERS = 12000;
@@ -18,7 +18,7 @@ function build(node, attributes, children) {
     if (name.startsWith("on")) node[name] = value;
     else if (value != null && value !== false) node.setAttribute(name, value);
   }
-  for (const child of children.flat()) if (child != null && child !== false) node.append(child);
+  for (const child of children.flat(Infinity)) if (child != null && child !== false) node.append(child);
   return node;
 }
 
@@ -85,7 +85,7 @@ function explanation(word, text) {
     "Can be seen": [seen(text, word.visibility), word.partner && seen(word.partner, word.partner_visibility)]
       .filter(Boolean).join("\n"),
     "Pictured with": word.seen_with?.join(", "),
-    Novelty: word.novelty != null && `${word.novelty.toFixed(2)}, on a scale from −1 (worn) to 1 (fresh)`,
+    Novelty: word.novelty != null && `${word.novelty.toFixed(2).replace("-", "−")}\n(−1 worn, 1 fresh)`,
     Simile: word.signal && `after “${word.signal}”`,
   };
   const rows = Object.entries(facts).filter(([, value]) => value);
