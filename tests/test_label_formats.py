@@ -95,6 +95,7 @@ def test_a_huge_offset_takes_no_memory(labels, folder):
         ("a.txt", '# sent_id = 1\nHope 0\nfaded 1\n. 0\n\n\n# the second one\n" 0\nGo _\n# 0'),
         ("a.conll", '-DOCSTART- -X- O\nHope -X- _ O\nfaded -X- _ I-Metaphor\n. -X- _ O\n\n" -X- _ O\nGo -X- _ _\n# -X- _ O\n'),
         ("a.bio", '1\tHope\tN\tO\n2\tfaded\tV\tMRW\n3\t.\t.\tO\n\n1\t"\t.\tO\n2\tGo\tV\t\n3\t#\t.\tO\n'),
+        ("a.csv", 'Label;Word;Note\n0;Hope;\n1;faded;like a colour\n0;.;\n;;\n0;"""";\n;Go;\n0;#;\n'),
         ("a.jsonl", '{"tokens": ["Hope", "faded", "."], "labels": [0, 1, 0]}\n{"tokens": ["\\"", "Go", "#"], "labels": [0, null, 0]}'),
     ],
 )  # fmt: skip

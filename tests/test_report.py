@@ -96,6 +96,7 @@ def test_corrections_count_and_outlast_a_new_threshold(posts, scanned, tmp_path)
     word, label = ([cell.value for cell in header].index(name) for name in ("text", "is_metaphor"))
     for row in rows:
         row[label].value = {"cat": 1, "crumbled": None}.get(row[word].value, row[label].value)
+    book.create_sheet("Pivot", 0).append(["Count"])
     book.save(tmp_path / "words.xlsx")
     tables, methods = report(tmp_path / "words.xlsx")
     lemmas = {row["lemma"] for row in tables["top_metaphors"]}
@@ -110,6 +111,19 @@ def test_function_words_count_on_request():
     tables, methods = report("--text", "We are in trouble.", "--all-words")
     assert "in" in {row["lemma"] for row in tables["top_metaphors"]}
     assert "every part of speech" in methods
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,label\nTheir argument crumbled,1\n\nIt rained again,0\nWe went home,0\n",
+        "sentence,index,label\nTheir argument crumbled,2,1\nIt rained again,1,0\nWe went home,1,0\n",
+    ],
+)
+def test_texts_that_have_a_label_each_are_scanned(folder, content):
+    Path("posts.csv").write_text(content)
+    tables, methods = report("posts.csv")
+    assert (len(tables["density_by_document"]), "“base”" in methods) == (3, True)
 
 
 def test_labels_in_another_language_are_not_scanned(folder):

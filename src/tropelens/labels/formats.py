@@ -48,7 +48,8 @@ def _recognised(file: File, ending: str, only_labels: bool) -> LabelReading | No
         table = "delimited" if is_text else reader
         if reading := _from_records(file, table, only_labels):
             return reading
-    return lines.read(file) if is_text and lines.has_token_lines(file) else None
+    layout = lines.find_layout(file) if is_text else None
+    return layout and lines.read(file, layout)
 
 
 def _from_records(file: File, reader: str, only_labels: bool) -> LabelReading | None:

@@ -28,7 +28,9 @@ def read(file: File, records: Iterable[Record]) -> LabelReading:
         try:
             task = record if isinstance(record.get("data"), dict) else _unflattened(record)
             data, meta = dict(task["data"]), task.get("meta") or {}
-            text = data.pop("text" if "text" in data else max(data, key=lambda key: len(str(data[key]))))
+            text = data.pop(
+                "text" if "text" in data else max(data, key=lambda key: len(str(data[key])), default="text")
+            )
             name = str(data.pop("doc", "") or f"{file.name}#{task.get('id', number)}")
             submitted = [one for one in task.get("annotations") or [] if not one.get("was_cancelled")]
             for annotation in [one for one in submitted if one.get("ground_truth")] or submitted:
@@ -81,7 +83,7 @@ def _metaphors(regions: list[Record], text: str) -> Iterator[Span]:
     from_units = code_points(text)
     for region in regions:
         if any(LABELS.get(spelling(label)) for label in region["labels"]):
-            span = region["start"], region["end"]
+            span = int(region["start"]), int(region["end"])
             # A browser counts an emoji as two, and a line break in a region's text is written out.
             quoted = "".join((region.get("text") or "").replace("\\n", "").split())
             for start, end in (span, map(from_units, span)):

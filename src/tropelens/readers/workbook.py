@@ -37,9 +37,12 @@ def read(file: File) -> Reading:
 
 
 def records(file: File) -> table.Records:
-    """Those of the first sheet, and of any that continue it under the same first row."""
+    """Those of the first sheet, and of any that continue it under the same first row.
+
+    The sheet that `scan` wrote comes first, since Excel puts a new pivot table before it.
+    """
     heading = None
-    for sheet in _sheets(file):
+    for sheet in _sheets(file, first="Words"):
         heading = heading or next(sheet.iter_rows())
         if next(sheet.iter_rows()) == heading:
             yield from _records(file, sheet)
@@ -62,9 +65,9 @@ def _open(file: File) -> CalamineWorkbook:
     return CalamineWorkbook.from_filelike(file.data)
 
 
-def _sheets(file: File) -> Iterator[CalamineSheet]:
+def _sheets(file: File, first: str = "") -> Iterator[CalamineSheet]:
     workbook = _open(file)
-    for entry in workbook.sheets_metadata:
+    for entry in sorted(workbook.sheets_metadata, key=lambda entry: entry.name != first):
         if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible:
             sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
             if sheet.height:
