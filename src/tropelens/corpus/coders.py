@@ -73,9 +73,7 @@ def align(coders: Mapping[str, Sequence[Labelled]], content_words: bool = False)
                     row = rows.setdefault((*word, repeats[word]), len(rows))
                     if row == len(places):
                         places.append(Place(document, number, token))
-                        groups.append(
-                            sentences.setdefault((str(group), f"\0{repeats[word]}"), len(sentences))
-                        )
+                        groups.append(group)
                     if token.pos and token.pos not in CONTENT_POS:
                         function_words.add(row)
                     cells.append((row, column, label))

@@ -50,6 +50,6 @@ class File:
     def error(self, reason: str) -> TropelensError:
         return TropelensError(f"{self.name}: {reason}")
 
-    def require_room(self, size: int) -> None:
-        if size > MOST_BYTES:
-            raise self.error(f"over the limit of {MOST_BYTES >> 20} MiB for one document. Split it.")
+    def require_room(self, size: int, times: int = 1) -> None:
+        if size > (most := times * MOST_BYTES):
+            raise self.error(f"over the limit of {most >> 20} MiB for one document. Split it.")

@@ -46,13 +46,13 @@ def spooled(stream: IO[bytes], allowance: Allowance | None = None) -> Iterator[I
         yield copy
 
 
-def require_sound_package(file: File) -> None:
+def require_sound_package(file: File, times: int = 1) -> None:
     """Office files are ZIP archives that their libraries unpack into memory."""
     if file.data.read(4) == _OLE_SIGNATURE:
         raise file.error("it is encrypted, or in an older Office format. Save a copy without a password.")
     with ZipFile(file.data) as package:
         file.require_room(
-            sum(part.file_size for part in package.infolist() if "/media/" not in part.filename)
+            sum(part.file_size for part in package.infolist() if "/media/" not in part.filename), times
         )
         Allowance(file).require(sum(part.file_size for part in package.infolist()))
     file.data.seek(0)

@@ -63,7 +63,7 @@ def find_header(rows: Sequence[Sequence[str]], text_column: str | None) -> tuple
 
 def records_from_grid(file: File, rows: Iterable[list[str]]) -> Records:
     """Rows of cells, as people lay them out."""
-    rows = (row for row in rows if filled(row))
+    rows = (row for row in rows if any(map(str.strip, row)))
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         return
@@ -79,7 +79,7 @@ def records_from_grid(file: File, rows: Iterable[list[str]]) -> Records:
         if not name.strip() and not any(filled(row[column : column + 1]) for row in sample)
     }
     for number, row in enumerate(chain(sample, rows), 1):
-        if filled(row[len(header) :]):
+        if len(row) > len(header) and filled(row[len(header) :]):
             yield TropelensError(
                 f"{file.name}#{number}: this row, which begins {row[0][:30]!r}, has more cells than "
                 "the header. A text that holds the separator needs quotes round it."

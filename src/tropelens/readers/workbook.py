@@ -14,6 +14,9 @@ from tropelens.readers.packing import require_sound_package
 
 log = logging.getLogger(__name__)
 
+_MARKUP_FACTOR = 4
+"""A sheet is nearly all markup, which is not kept. This leaves room for a full one from `scan`."""
+
 
 def read(file: File) -> Reading:
     sheets = list(_sheets(file))
@@ -61,7 +64,7 @@ def _open(file: File) -> CalamineWorkbook:
     file.require_room(file.size)
     file.data.seek(0)
     if not file.name.lower().endswith(".xls"):
-        require_sound_package(file)
+        require_sound_package(file, _MARKUP_FACTOR)
     return CalamineWorkbook.from_filelike(file.data)
 
 

@@ -19,11 +19,14 @@ _LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel reads _x0041_ as A
 
 def write_rows(rows: Iterable[Row], styles: Sequence[int], spool: IO[bytes]) -> int:
     """Write a sheet's rows below its header, as XML, and return the number of the last one."""
-    openings = [f'<c s="{style}" r="{xl_col_to_name(column)}' for column, style in enumerate(styles)]
+    openings = [
+        "<c" + f' s="{style}"' * bool(style) + f' r="{xl_col_to_name(column)}'
+        for column, style in enumerate(styles)
+    ]
     line = 1
     for line, row in enumerate(rows, 2):
         cells = [
-            f'{opening}{line}" t="inlineStr"><is><t xml:space="preserve">{_as_xml(cell)}</t></is></c>'
+            f'{opening}{line}" t="inlineStr"><is>{_as_xml(cell)}</is></c>'
             if isinstance(cell, str)
             else f'{opening}{line}"><v>{cell}</v></c>'
             for opening, cell in zip(openings, row, strict=True)
@@ -58,7 +61,8 @@ def _as_xml(text: str) -> str:
             f"The text that begins {text[:40]!r} is longer than an Excel cell. Use CSV, JSONL or Parquet."
         )
     if text.isalnum():
-        return text
+        return f"<t>{text}</t>"
     if "_x" in text:
         text = _LOOKS_ESCAPED.sub("_x005F_", text)
-    return escape(text if text.isprintable() else printable(text), quote=False)
+    keep_spaces = ' xml:space="preserve"' * (text != text.strip() or not text.isprintable())
+    return f"<t{keep_spaces}>{escape(text if text.isprintable() else printable(text), quote=False)}</t>"

@@ -101,10 +101,9 @@ function reader(root, documents, { correct, isShown = (word) => word.is_metaphor
   const pages = paginate(documents);
   const key = (name) => el("kbd", {}, name);
   const hint = el("p", { class: "note" }, correct
-    ? ["Point at a word for its explanation, and click to correct it. By keyboard, ", key("←"), " ", key("→"),
-      " go to the next word, ", key("↑"), " ", key("↓"), " to the next metaphor, and ", key("Space"), " corrects."]
-    : ["Point at an underlined word for its explanation. By keyboard, tab into the text and use ",
-      key("←"), " ", key("→"), "."]);
+    ? ["Click a word to correct it. Keys: ", key("←"), " ", key("→"), " words, ", key("↑"), " ", key("↓"),
+      " metaphors, ", key("Space"), " corrects."]
+    : ["Metaphors are underlined. ", key("Tab"), " enters the text, and ", key("←"), " ", key("→"), " move between them."]);
   const card = el("aside", { class: "card", id: "card", "aria-label": "Explanation", "aria-live": "polite" });
   const box = el("div", { class: "text", role: correct ? "toolbar" : "group", "aria-label": "Text" });
   const titles = pages.map((parts) => parts[0].title + (parts.length > 1 ? ` and ${parts.length - 1} more` : ""));
@@ -114,6 +113,7 @@ function reader(root, documents, { correct, isShown = (word) => word.is_metaphor
     el("button", { onclick: () => turn(choice.selectedIndex + step) }, name));
   root.replaceChildren(
     el("div", { class: "controls pager", hidden: pages.length < 2 }, back, choice, on),
+    hint,
     el("div", { class: "reader" }, box, card),
   );
   let nodes = [];
@@ -154,7 +154,7 @@ function reader(root, documents, { correct, isShown = (word) => word.is_metaphor
     box.replaceChildren(...pages[number].flatMap((part) =>
       pages[number].length > 1 ? [el("h3", {}, part.title), paragraph(part)] : [paragraph(part)]));
     box.scrollTop = 0;
-    card.replaceChildren(hint);
+    card.replaceChildren(el("p", { class: "note" }, "Point at a word for its explanation."));
     if (nodes.length) nodes[0].tabIndex = 0;
   }
 
@@ -181,7 +181,9 @@ function reader(root, documents, { correct, isShown = (word) => word.is_metaphor
     onlyLooking = pointerType === "touch" && target !== shown;
   };
   box.onclick = ({ target }) => {
-    if (target.word) (correct && !onlyLooking ? toggle : explain)(target);
+    if (!target.word) return;
+    (correct && !onlyLooking ? toggle : explain)(target);
+    if (onlyLooking) target.scrollIntoView({ block: "nearest" }); // or the card might cover it
   };
   box.onkeydown = (event) => {
     const at = nodes.indexOf(event.target);

@@ -47,7 +47,7 @@ async function scan(name, ask) {
 
 const scanText = reporting(async (text) => {
   if (!text.trim()) throw new Error("Paste a text first, or open a file.");
-  const words = text.trim().split(/\s+/, 8);
+  const words = text.trim().split("\n", 1)[0].split(/\s+/, 8);
   const body = JSON.stringify({ text, ...options("threshold", "language") });
   await scan(words.slice(0, 7).join(" ").slice(0, 80) + (words.length > 7 ? "…" : ""),
     async () => ({ documents: [await (await post("scan", {}, body)).json()] }));
