@@ -13,9 +13,8 @@ from tropelens.detect.engines import available_cores
 from tropelens.detect.windows import Windower
 from tropelens.encoders.pieces import Pieces
 from tropelens.encoders.runtime import OnnxNetwork
-from tropelens.training.export import export, quietly
-from tropelens.training.network import Tagger
-from tropelens.training.settings import Settings
+from tropelens.encoders.tagger import Tagger, quietly
+from tropelens.training.export import export
 from tropelens.visibility import Lexicon
 
 BASELINE = "FacebookAI/roberta-base"
@@ -29,7 +28,7 @@ def main(scratch: Path) -> None:
     by_length = sorted((sentence.text for sentence in sentences), key=len)
     with quietly():
         pipeline = transformers.pipeline("token-classification", BASELINE, batch_size=16, device="cpu")
-        export(Tagger(Settings(BASELINE), 0, 0), scratch / "int8.onnx")
+        export(Tagger(BASELINE, 0, 0), scratch / "int8.onnx")
     network = OnnxNetwork(scratch / "int8.onnx")
     windower = Windower(
         Pieces(transformers.AutoTokenizer.from_pretrained(BASELINE).backend_tokenizer), Lexicon()

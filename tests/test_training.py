@@ -108,7 +108,7 @@ def test_a_teachers_scores_fill_gaps_and_soften_labels(detector, tmp_path):
     [example] = unlabelled("Hope faded")
     [hope, faded] = detector.scan("Hope faded").tokens
     for _ in ("computed", "read back"):
-        [taught] = with_scores([replace(example, labels=[None, 1.0])], detector, tmp_path)
+        [taught] = with_scores([replace(example, labels=[None, 1.0])], [detector.model.folder], tmp_path)
         assert taught.labels == [hope.score, (1 + faded.score) / 2]
 
 

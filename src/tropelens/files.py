@@ -1,5 +1,6 @@
 """Writing files safely, and the versioned JSON that stored data is kept in."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -16,6 +17,11 @@ from tropelens.errors import TropelensError
 def is_stream(path: Path) -> bool:
     """A pipe or a device can be written to, but not replaced."""
     return path.exists() and not path.is_file()
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def work_folder(output: Path) -> Path:

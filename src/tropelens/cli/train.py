@@ -64,7 +64,7 @@ def train(
         example for path in prose or [] for source in read(path) for example in unlabelled(source.text)
     ]
     if scorer:
-        examples = with_scores(examples, scorer, checkpoints)
+        examples = with_scores(examples, [scorer.model.folder], checkpoints)
         sources += [f"scores from the model {scorer.name}", *(path.name for path in prose or [])]
     is_english = language == base.model.manifest.language
     if syntax and is_english:

@@ -1,7 +1,6 @@
 """Each public file, pinned by commit and checksum, and getting it onto this machine."""
 
 import csv
-import hashlib
 import os
 import shutil
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from urllib.request import urlopen
 from platformdirs import user_cache_path
 
 from tropelens.errors import TropelensError
-from tropelens.files import replacing
+from tropelens.files import replacing, sha256
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 60
@@ -65,7 +64,7 @@ class PublicFile:
             ) from error
 
     def _matches(self, path: Path) -> bool:
-        return hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
+        return sha256(path) == self.sha256
 
 
 def data_folder() -> Path:

@@ -3,7 +3,6 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
 from tropelens.detect.model import Analysis, Model
@@ -34,14 +33,13 @@ class Engine(Protocol):
 
 
 class Threads:
-    """One sentence at a time on each core. For a small network that is as fast as padded batches."""
-
-    job_words = 1
+    """The cores of this machine."""
 
     def __init__(self, model: Model, threads: int) -> None:
-        self.jobs_ahead = 8 * threads
+        self.job_words = model.network.job_words
+        self.jobs_ahead = 8 * threads if self.job_words < 100 else 2  # large jobs are few
         self._model = model
-        self._pool = ThreadPoolExecutor(threads)
+        self._pool = model.network.pool(threads)
 
     def submit(self, sentences: list[list[str]]) -> Pending:
         return self._pool.submit(self._model.analyse, sentences)

@@ -1,15 +1,18 @@
 """What a model folder holds."""
 
+import hashlib
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
 from tropelens.errors import TropelensError
-from tropelens.files import read_versioned, write_versioned
+from tropelens.files import read_versioned, sha256, write_versioned
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 NETWORK = "network.onnx"
+DIFFERENCE = "difference.safetensors"
+"""In place of `NETWORK`: the weights in which the model differs from a public encoder."""
 TOKENIZER = "tokenizer.json"
 LEXICON = "lexicon.json"
 LEMMAS = "lemmas.json"
@@ -37,6 +40,14 @@ class Manifest:
     @classmethod
     def load(cls, folder: Path) -> Self:
         return cls(**read_versioned(folder / MANIFEST, FORMAT, tuple(part.name for part in fields(cls))))
+
+
+def fingerprint(folder: Path) -> str:
+    """Equal for two model folders only if they give the same analyses."""
+    paths = (folder / name for name in (NETWORK, DIFFERENCE, TOKENIZER, LEXICON))
+    return hashlib.sha256(
+        b"".join(bytes.fromhex(sha256(path)) for path in paths if path.exists())
+    ).hexdigest()
 
 
 def find_model(model: str | Path) -> Path:

@@ -1,6 +1,5 @@
 """A loaded model folder, from words to the network's analysis and from that to tokens."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -14,8 +13,8 @@ from tropelens.detect.trees import untangle
 from tropelens.detect.windows import Windower
 from tropelens.document import Token, is_word
 from tropelens.encoders.pieces import Pieces
-from tropelens.encoders.runtime import OnnxNetwork
-from tropelens.errors import TropelensError
+from tropelens.encoders.runtime import Network, OnnxNetwork
+from tropelens.errors import TropelensError, needs_extra
 from tropelens.source import Span
 from tropelens.text.forms import plain_form
 from tropelens.text.lemmas import Lemmatiser
@@ -35,9 +34,11 @@ class Model:
         self.lexicon = Lexicon.load(folder / files.LEXICON) if manifest.has_lexicon else Lexicon()
         self._lemmatiser = Lemmatiser.load(folder / files.LEMMAS) if manifest.pos_tags else Lemmatiser()
         try:
-            self._network = OnnxNetwork(folder / files.NETWORK)
+            self.network = _load_network(folder, manifest)
             tokenizer = Tokenizer.from_file(str(folder / files.TOKENIZER))
-        except Exception as error:  # neither library has an exception class for a bad file
+        except TropelensError:
+            raise
+        except Exception as error:  # no library here has an exception class for a bad file
             raise TropelensError(f"The model in {folder} is incomplete or damaged ({error})") from error
         self._windower = Windower(Pieces(tokenizer), self.lexicon)
         self._look_up = lru_cache(maxsize=2**14)(self._describe)
@@ -48,16 +49,20 @@ class Model:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for two folders only if they give the same analyses."""
-        digest = hashlib.sha256()
-        for name in (files.NETWORK, files.TOKENIZER, *[files.LEXICON] * self.manifest.has_lexicon):
-            with (self.folder / name).open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()
+        return files.fingerprint(self.folder)
 
     def analyse(self, sentences: list[list[str]]) -> list[Analysis]:
-        """The network sees each sentence alone, so no other can affect its result."""
-        return [self._analyse(list(filter(plain_form, words))) for words in sentences]
+        """The network reads each sentence apart from the others."""
+        windows = [self._windower.windows(list(filter(plain_form, words))) for words in sentences]
+        outputs = iter(self.network.run_all([window.inputs for row in windows for window in row]))
+        analyses: list[Analysis] = [defaultdict(list) for _ in sentences]
+        for analysis, row in zip(analyses, windows, strict=True):
+            for read, kept, _ in row:
+                for name, values in next(outputs).items():
+                    if name == "head" and read.start:
+                        values += read.start
+                    analysis[name] += values[kept.start - read.start : kept.stop - read.start].tolist()
+        return analyses
 
     def tokens(
         self, words: list[str], spans: list[Span], analysis: Analysis, threshold: float
@@ -73,15 +78,6 @@ class Model:
             is_metaphor = is_scored and score >= threshold
             tokens.append(Token(word, start, end, lemma, pos, head, dep, visibility, score, is_metaphor))
         return tokens
-
-    def _analyse(self, words: list[str]) -> Analysis:
-        analysis: Analysis = defaultdict(list)
-        for read, kept, inputs in self._windower.windows(words):
-            for name, values in self._network(inputs).items():
-                if name == "head" and read.start:
-                    values += read.start
-                analysis[name] += values[kept.start - read.start : kept.stop - read.start].tolist()
-        return analysis
 
     def _verdicts(self, analysis: Analysis, visible: list[int]) -> Iterator[_Verdict]:
         """The score, part of speech, head and relation of each word that the network saw."""
@@ -107,3 +103,12 @@ class Model:
         if not is_word(word):
             return word, 0, False
         return self._lemmatiser.lemma(plain_form(word), pos), self.lexicon.visibility(word), True
+
+
+def _load_network(folder: Path, manifest: files.Manifest) -> Network:
+    if not (folder / files.DIFFERENCE).exists():
+        return OnnxNetwork(folder / files.NETWORK)
+    with needs_extra("large"):
+        from tropelens.encoders.difference import TorchNetwork, load_difference
+    heads = len(manifest.pos_tags), len(manifest.relations)
+    return TorchNetwork(load_difference(folder / files.DIFFERENCE, manifest.training, *heads))

@@ -16,10 +16,6 @@ _WARM_UP = 0.06
 Batch = TypeVar("Batch")
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
 def warm_up_and_decay(position: float) -> float:
     return min(position / _WARM_UP, (1 - position) / (1 - _WARM_UP))
 

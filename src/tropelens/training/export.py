@@ -1,26 +1,20 @@
 """A trained tagger as an int8 ONNX graph that reads one window at a time."""
 
-import logging
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import onnx
 import torch
-import transformers
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
 from tropelens.detect.windows import WINDOW
-from tropelens.training.network import Tagger
+from tropelens.encoders.adapters import merge_adapters
+from tropelens.encoders.tagger import Tagger, quietly
 
 _SYNTAX_OUTPUTS = ["pos", "head", "head_confidence", "relation"]
 
 
 class _OneWindow(nn.Module):
-    """The tagger's decisions for one unpadded window, so that Python has nothing left to compute."""
-
     def __init__(self, tagger: Tagger) -> None:
         super().__init__()
         self.tagger = tagger
@@ -28,24 +22,9 @@ class _OneWindow(nn.Module):
     def forward(
         self, ids: Tensor, visibility: Tensor, first: Tensor, last: Tensor, casing: Tensor
     ) -> tuple[Tensor, ...]:
-        words = self.tagger(ids, visibility, first, last)
-        score = self.tagger.metaphor(words).sigmoid().flatten()
-        if not self.tagger.syntax:
-            return (score,)
-        pos, arcs, relations = (logits[0] for logits in self.tagger.syntax(words, casing))
-        return score, pos.argmax(-1), arcs.argmax(-1), arcs.softmax(-1).amax(-1), relations.argmax(-1)
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """The libraries remark on things that are as they should be, such as an encoder's unused layers."""
-    transformers.logging.disable_progress_bar()
-    logging.disable(logging.WARNING)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        logging.disable(logging.NOTSET)
+        return tuple(
+            values[0] for values in self.tagger.decide(ids, visibility, first, last, casing).values()
+        )
 
 
 @quietly()
@@ -65,6 +44,7 @@ def export(model: Tagger, path: Path) -> None:
 
 
 def _trace(model: Tagger) -> onnx.ModelProto:
+    merge_adapters(model.encoder)
     model.encoder.set_attn_implementation("eager")
     pieces, words = torch.export.Dim("pieces", max=WINDOW + 8), torch.export.Dim("words", max=WINDOW)
     sizes = {"ids": 9, "visibility": 9, "first": 5, "last": 5, "casing": 5}

@@ -1,19 +1,20 @@
 """Fitting and calibrating a tagger."""
 
 import logging
-import random
 from pathlib import Path
 
+import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from tropelens.encoders.padding import Batch, Row, best_device, collate, group, half_precision_on_gpu
+from tropelens.encoders.tagger import Tagger
 from tropelens.metrics import fit_threshold, precision_recall_f1
 from tropelens.progress import progress
 from tropelens.text.forms import Casing
-from tropelens.training.batches import Batch, Row, collate, group
-from tropelens.training.descent import best_device, descend
-from tropelens.training.network import Tagger
+from tropelens.training.batches import PADDING
+from tropelens.training.descent import descend
 from tropelens.training.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -24,17 +25,29 @@ _SYNTAX_WEIGHT = 0.12
 _HEADLINE_SHARE = 0.1
 
 
-def fit(model: Tagger, rows: list[Row], development: list[Row], settings: Settings, checkpoint: Path) -> None:
+def fit(
+    model: Tagger, rows: list[Row], development: list[Row], settings: Settings, checkpoint: Path | None
+) -> None:
     """Train `model` in place. An interrupted run goes on from `checkpoint` to the very same weights."""
     device = best_device()
     model.to(device).train()
-    shuffler = random.Random(settings.seed)
-    epochs = [group(rows, settings.batch_pieces, shuffler) for _ in range(settings.epochs)]
-    batches = [batch for epoch in epochs for batch in epoch]
+    for module in model.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = settings.dropout
+    model.encoder.get_input_embeddings().requires_grad_(settings.tune_embeddings)
+    shuffler = np.random.default_rng(settings.seed)
+    epochs = [
+        group(rows, settings.batch_pieces, 2 * shuffler.random(len(rows))) for _ in range(settings.epochs)
+    ]
+    batches = [epoch[index] for epoch in epochs for index in shuffler.permutation(len(epoch))]
     log.info("Training on %s for %d steps", device, len(batches))
 
-    def loss(batch: list[Row]) -> Tensor:
-        return _loss(model, collate(batch, device)) / settings.batch_pieces
+    def loss(batch: list[int]) -> Tensor:
+        with half_precision_on_gpu(device, torch.bfloat16):
+            return (
+                _loss(model, collate((rows[index] for index in batch), device, PADDING))
+                / settings.batch_pieces
+            )
 
     optimiser, done = _optimiser(model, settings), 0
     with progress("Training", len(batches)) as advance:
@@ -47,7 +60,7 @@ def fit(model: Tagger, rows: list[Row], development: list[Row], settings: Settin
 
 def calibrate(model: Tagger, development: list[Row]) -> None:
     """Platt scaling, folded into the metaphor head, so that scores are probabilities."""
-    logits, labels = _predict(model, development)
+    logits, labels = predict(model, development)
     # Platt's smoothed targets keep the fit finite when the classes separate perfectly.
     positives, negatives = labels.sum(), (1 - labels).sum()
     targets = labels * (positives + 1) / (positives + 2) + (1 - labels) / (negatives + 2)
@@ -70,7 +83,7 @@ def calibrate(model: Tagger, development: list[Row]) -> None:
 def _optimiser(model: Tagger, settings: Settings) -> torch.optim.Optimizer:
     # Wider encoders need gentler steps: this gives 1.6e-4 at width 384 and 4e-5 at 768.
     rate = settings.learning_rate or 4e-5 * (768 / model.width) ** 2
-    trainable = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+    trainable = model.trained_weights()
     heads = [trainable.pop(name) for name in list(trainable) if name.startswith(("metaphor.", "syntax."))]
     groups = [{"params": list(trainable.values()), "lr": rate}, {"params": heads, "lr": _HEAD_RATE}]
     return torch.optim.AdamW(groups, fused=True)
@@ -83,14 +96,12 @@ def _word_states(model: Tagger, batch: Batch) -> Tensor:
     return states
 
 
-def _labelled_logits(model: Tagger, words: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-    labelled = ~batch["labels"].isnan()
-    return model.metaphor(words).squeeze(-1)[labelled], batch["labels"][labelled]
-
-
 def _loss(model: Tagger, batch: Batch) -> Tensor:
     words = _word_states(model, batch)
-    loss = binary_cross_entropy_with_logits(*_labelled_logits(model, words, batch), reduction="sum")
+    labels = batch["labels"]
+    loss = binary_cross_entropy_with_logits(
+        model.metaphor(words).squeeze(-1), labels.nan_to_num(), (~labels.isnan()).float(), reduction="sum"
+    )
     if model.syntax:
         as_headline = torch.rand(len(words), 1, device=words.device) < _HEADLINE_SHARE
         casing = batch["casing"].masked_fill(as_headline, Casing.UNKNOWN)
@@ -103,17 +114,21 @@ def _loss(model: Tagger, batch: Batch) -> Tensor:
 
 
 @torch.no_grad()
-def _predict(model: Tagger, rows: list[Row]) -> tuple[Tensor, Tensor]:
-    """The logit and the label of every labelled word."""
+def predict(model: Tagger, rows: list[Row]) -> tuple[Tensor, Tensor]:
+    """The logit and the label of every labelled word, in the order of `rows`."""
     model.eval()
-    batches = (collate(batch, model.metaphor.weight.device) for batch in group(rows, 1024, random.Random(0)))
-    results = [_labelled_logits(model, _word_states(model, batch), batch) for batch in batches]
+    device, logits = model.metaphor.weight.device, {}
+    for batch in group(rows, 1024):
+        with half_precision_on_gpu(device, torch.float16):
+            words = _word_states(model, collate((rows[index] for index in batch), device, PADDING))
+        logits |= dict(zip(batch, model.metaphor(words.float()).squeeze(-1).cpu(), strict=True))
     model.train()
-    logits, labels = zip(*results, strict=True)
-    return torch.cat(logits).cpu(), torch.cat(labels).cpu()
+    labels = torch.from_numpy(np.concatenate([row["labels"] for row in rows]))
+    ordered = torch.cat([logits[index][: len(row["labels"])] for index, row in enumerate(rows)])
+    return ordered[~labels.isnan()], labels[~labels.isnan()]
 
 
 def _f1(model: Tagger, rows: list[Row]) -> float:
-    logits, labels = _predict(model, rows)
+    logits, labels = predict(model, rows)
     scores = logits.sigmoid().numpy()
     return precision_recall_f1(labels.numpy(), scores >= fit_threshold(labels.numpy(), scores)).f1

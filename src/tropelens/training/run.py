@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -15,15 +16,17 @@ from tropelens.detect import folder as files
 from tropelens.detect.detector import load
 from tropelens.detect.windows import Windower
 from tropelens.document import is_word
+from tropelens.encoders.difference import public_weights, save_difference
 from tropelens.encoders.pieces import Pieces
+from tropelens.encoders.tagger import Tagger, quietly
 from tropelens.errors import TropelensError
+from tropelens.files import sha256
 from tropelens.metrics import calibration_error, fit_threshold, precision_recall_f1
 from tropelens.text.forms import plain_form
 from tropelens.text.lemmas import Lemmatiser
 from tropelens.training.batches import encode
-from tropelens.training.export import export, quietly
+from tropelens.training.export import export
 from tropelens.training.loop import calibrate, fit
-from tropelens.training.network import Tagger
 from tropelens.training.settings import Settings
 from tropelens.visibility import Lexicon
 
@@ -39,10 +42,12 @@ def train(
     checkpoints: Path,
     sources: Sequence[str],
     lexicon: Lexicon | None = None,
+    as_difference: bool = False,
 ) -> files.Manifest:
     """Train a tagger and write it to `output`. It has syntax heads if any example has a parse.
 
     `development` calibrates the scores and sets the threshold. `sources` names the data in the manifest.
+    The network is saved as int8 ONNX or, `as_difference`, as the weights that training changed.
     """
     require_free(output)
     parses = [example.parse for example in examples if example.parse]
@@ -52,7 +57,7 @@ def train(
     try:
         with quietly():
             tokenizer = AutoTokenizer.from_pretrained(settings.encoder).backend_tokenizer
-            model = Tagger(settings, len(pos_tags), len(relations))
+        model = Tagger(settings.encoder, len(pos_tags), len(relations), settings.layers, settings.rank)
     except (OSError, ValueError) as error:
         raise TropelensError(f"Could not load the encoder '{settings.encoder}': {error}") from error
 
@@ -69,18 +74,22 @@ def train(
     fit(model, rows, development_rows, settings, checkpoints / f"{fingerprint.hexdigest()[:16]}.safetensors")
     calibrate(model, development_rows)
 
-    log.info("Exporting to int8 ONNX")
+    training = asdict(settings) | {"data": list(sources)}
     output.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=output.parent, prefix=".") as scratch:
         folder = Path(scratch, "model")
         folder.mkdir()
-        export(model, folder / files.NETWORK)
+        if as_difference:
+            save_difference(model, folder / files.DIFFERENCE)
+            training["encoder_sha256"] = sha256(public_weights(settings.encoder))
+        else:
+            log.info("Exporting to int8 ONNX")
+            export(model, folder / files.NETWORK)
         tokenizer.save(str(folder / files.TOKENIZER), pretty=False)
         if lexicon:
             lexicon.save(folder / files.LEXICON)
         if parses:
             _learn_lemmas(examples).save(folder / files.LEMMAS)
-        training = asdict(settings) | {"data": list(sources)}
         manifest = files.Manifest(
             output.resolve().name, settings.language, 0.5, bool(lexicon), pos_tags, relations, training
         )
@@ -99,13 +108,15 @@ def require_free(output: Path) -> None:
 
 
 def _learn_lemmas(examples: Sequence[Example]) -> Lemmatiser:
-    return Lemmatiser.learn(
-        (plain_form(word), pos, plain_form(lemma))
-        for example in examples
-        if example.parse
-        for word, pos, lemma in zip(example.words, example.parse.pos, example.parse.lemmas, strict=True)
-        if is_word(word)
-    )
+    entries: Counter[tuple[str, str, str]] = Counter()
+    for example in examples:
+        if example.parse:
+            entries.update(zip(example.words, example.parse.pos, example.parse.lemmas, strict=True))
+    plain: Counter[tuple[str, str, str]] = Counter()
+    for (word, pos, lemma), count in entries.items():
+        if is_word(word):
+            plain[plain_form(word), pos, plain_form(lemma)] += count
+    return Lemmatiser.learn(entry for entry, _ in plain.most_common())
 
 
 def _with_threshold(manifest: files.Manifest, folder: Path, development: Sequence[Example]) -> files.Manifest:

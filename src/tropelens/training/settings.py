@@ -16,3 +16,7 @@ class Settings:
     dropout: float = 0.1
     seed: int = 0
     language: str = "en"
+    rank: int | None = None
+    """Train adapters of this rank, and leave the encoder's own weights as they are."""
+    tune_embeddings: bool = False
+    """Worth it only with so much text that nearly every subword occurs."""

@@ -5,11 +5,15 @@ import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from tropelens.data.examples import Example, Parse
-from tropelens.detect.detector import Detector
+from tropelens.detect.detector import load
+from tropelens.detect.folder import fingerprint
 from tropelens.files import replacing
 from tropelens.progress import progress
 from tropelens.text.sentences import split_sentences
@@ -25,20 +29,25 @@ def unlabelled(text: str) -> Iterator[Example]:
         yield Example([text[start:end] for start, end in spans], [None] * len(spans))
 
 
-def with_scores(examples: Sequence[Example], teacher: Detector, cache: Path) -> list[Example]:
-    """Words without a label take the teacher's score. The others take the mean of the two."""
+def with_scores(
+    examples: Sequence[Example], teachers: Sequence[Path], cache: Path, *, syntax: bool = False
+) -> list[Example]:
+    """Words without a label take the mean score of the `teachers`, which are model folders.
 
-    def score(sentences: Sentences) -> list[list[float]]:
-        return [[token.score for token in sentence.tokens] for sentence in teacher.scan_tokens(sentences)]
+    The others take the mean of label and score. With `syntax`, the first teacher fills in missing parses.
+    """
 
-    def blend(label: float | None, taught: float) -> float | None:
-        return taught if label is None else (label + taught) / 2
+    def learn(example: Example, *opinions: tuple[list[float], list[Any] | None]) -> Example:
+        scores = np.mean([scores for scores, _ in opinions], 0)
+        labels = np.array(example.labels, dtype=float)
+        parse = opinions[0][1]
+        return Example(
+            example.words,
+            np.where(np.isnan(labels), scores, (labels + scores) / 2).tolist(),
+            example.parse or (Parse(*parse) if parse else None),
+        )
 
-    scores = _remembered(examples, score, "Scoring", teacher.model.fingerprint, cache)
-    return [
-        replace(example, labels=list(map(blend, example.labels, row)))
-        for example, row in zip(examples, scores, strict=True)
-    ]
+    return list(map(learn, examples, *(_opinions(examples, teacher, cache, syntax) for teacher in teachers)))
 
 
 def with_syntax(
@@ -47,6 +56,18 @@ def with_syntax(
     """`name` tells this parser's saved work from another's."""
     parses = _remembered(examples, parser, "Parsing", name, cache)
     return [replace(example, parse=Parse(*parse)) for example, parse in zip(examples, parses, strict=True)]
+
+
+def _opinions(examples: Sequence[Example], teacher: Path, cache: Path, syntax: bool) -> list[Any]:
+    detector = lru_cache(partial(load, teacher))  # not loaded at all if its work is saved
+
+    def judge(sentences: Sentences) -> Iterator[tuple[list[float], Parse | None]]:
+        for sentence in detector().scan_tokens(sentences):
+            yield [token.score for token in sentence.tokens], Parse.of(sentence) if syntax else None
+
+    return _remembered(
+        examples, judge, "Scoring and parsing" if syntax else "Scoring", fingerprint(teacher), cache
+    )
 
 
 def _remembered(

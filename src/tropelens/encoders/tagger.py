@@ -1,35 +1,83 @@
 """The tagger: an encoder that also reads visibility, under heads for metaphor and syntax."""
 
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
+import transformers
 from torch import Tensor, nn
-from transformers import AutoModel
 
+from tropelens.encoders.adapters import add_adapters
 from tropelens.text.forms import Casing
-from tropelens.training.settings import Settings
 
 _ARC_WIDTH = 128
 _FARTHEST_ARC = 16
 _NEVER = -1e4
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """The libraries remark on things that are as they should be, such as an encoder's unused layers."""
+    transformers.logging.disable_progress_bar()
+    before = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(before)
+
+
 class Tagger(nn.Module):
-    def __init__(self, settings: Settings, pos_tags: int, relations: int) -> None:
+    def __init__(
+        self, encoder: str, pos_tags: int, relations: int, layers: int | None = None, rank: int | None = None
+    ) -> None:
+        """`layers` keeps only the encoder's lowest. With a `rank`, adapters learn in the encoder's place."""
         super().__init__()
-        depth: dict[str, Any] = {"num_hidden_layers": settings.layers} if settings.layers else {}
-        self.encoder = AutoModel.from_pretrained(
-            settings.encoder, use_safetensors=True, dtype=torch.float32, **depth
-        )
-        for module in self.encoder.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = settings.dropout
+        depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
+        with quietly():
+            self.encoder = transformers.AutoModel.from_pretrained(
+                encoder, use_safetensors=True, dtype=torch.float32, **depth
+            )
+        if rank:
+            add_adapters(self.encoder, rank)
         # Frozen, so that words which training never shows stay comparable with those it does.
         embeddings = self.encoder.get_input_embeddings().requires_grad_(False)
-        self.visibility = nn.Embedding.from_pretrained(torch.zeros(3, embeddings.embedding_dim), freeze=False)
+        self.visibility: nn.Module = nn.Embedding.from_pretrained(
+            torch.zeros(3, embeddings.embedding_dim), freeze=False
+        )
         self.width: int = self.encoder.config.hidden_size
         self.metaphor = nn.Linear(self.width, 1)
         self.syntax = SyntaxHeads(self.width, pos_tags, relations) if pos_tags else None
+
+    def trained_weights(self) -> dict[str, nn.Parameter]:
+        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
+
+    def decide(
+        self,
+        ids: Tensor,
+        visibility: Tensor,
+        first: Tensor,
+        last: Tensor,
+        casing: Tensor,
+        piece_mask: Tensor | None = None,
+        word_mask: Tensor | None = None,
+    ) -> dict[str, Tensor]:
+        """The decisions on each word, so that Python has nothing left to compute."""
+        words = self(ids, visibility, first, last, piece_mask)
+        decisions = {"score": self.metaphor(words).float().sigmoid().squeeze(-1)}
+        if self.syntax:
+            pos, arcs, relations = self.syntax(words, casing, mask=word_mask)
+            decisions |= {
+                "pos": pos.argmax(-1),
+                "head": arcs.argmax(-1),
+                "head_confidence": arcs.softmax(-1).amax(-1),
+                "relation": relations.argmax(-1),
+            }
+        return decisions
 
     def forward(
         self, ids: Tensor, visibility: Tensor, first: Tensor, last: Tensor, mask: Tensor | None = None

@@ -1,0 +1,82 @@
+"""A tagger that is stored as its difference from a public encoder, and runs in torch on a CPU or a GPU."""
+
+import logging
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import torch
+from huggingface_hub import snapshot_download, try_to_load_from_cache
+from numpy.typing import NDArray
+from safetensors.torch import load_file, save_file
+
+from tropelens.encoders.adapters import merge_adapters
+from tropelens.encoders.padding import Row, best_device, collate, group, half_precision_on_gpu
+from tropelens.encoders.tagger import Tagger
+from tropelens.errors import TropelensError
+from tropelens.files import sha256
+
+log = logging.getLogger(__name__)
+
+_WEIGHTS = "model.safetensors"
+_FILES = ["config.json", _WEIGHTS]
+
+
+def public_weights(encoder: str) -> Path:
+    """The encoder's weights on this machine. The network is used only if they are not here yet."""
+    if Path(encoder).is_dir():
+        return Path(encoder, _WEIGHTS)
+    cached = [try_to_load_from_cache(encoder, name) for name in _FILES]
+    if all(isinstance(path, str) for path in cached):
+        return Path(str(cached[-1]))
+    log.info("Downloading %s, once", encoder)
+    try:
+        return Path(snapshot_download(encoder, allow_patterns=_FILES), _WEIGHTS)
+    except Exception as error:  # the hub's errors share no class with those of its HTTP library
+        raise TropelensError(f"Could not download {encoder} from Hugging Face ({error})") from error
+
+
+def save_difference(model: Tagger, path: Path) -> None:
+    save_file({name: weight.detach().half().cpu() for name, weight in model.trained_weights().items()}, path)
+
+
+def load_difference(path: Path, training: dict[str, Any], pos_tags: int, relations: int) -> Tagger:
+    """`training` is the manifest's record of the run."""
+    weights = public_weights(training["encoder"])
+    if sha256(weights) != training["encoder_sha256"]:
+        raise TropelensError(
+            f"{weights} is not the {training['encoder']} that this model was trained from: "
+            f"its checksum differs. Delete {weights.resolve()} to have it downloaded again."
+        )
+    model = Tagger(str(weights.parent), pos_tags, relations, training["layers"], training["rank"])
+    model.load_state_dict(load_file(path), strict=False)
+    return model
+
+
+class TorchNetwork:
+    """Runs windows in padded batches, each on all the cores or on the GPU."""
+
+    def __init__(self, model: Tagger) -> None:
+        merge_adapters(model.encoder)
+        self._device = best_device()
+        self._model = model.to(self._device).eval()
+        self._batch_pieces = 16_384 if self._device.type == "cuda" else 256
+        self.job_words = 4 * self._batch_pieces
+        self._running = Lock()  # callers take turns, since one batch fills the machine
+
+    def pool(self, threads: int) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(1, initializer=torch.set_num_threads, initargs=(threads,))
+
+    def run_all(self, windows: Sequence[Row]) -> list[dict[str, NDArray[Any]]]:
+        rows = [{name: column[0] for name, column in window.items()} for window in windows]
+        results = {}
+        with self._running, torch.inference_mode(), half_precision_on_gpu(self._device, torch.float16):
+            for batch in group(rows, self._batch_pieces):
+                decisions = self._model.decide(**collate((rows[index] for index in batch), self._device))
+                arrays = {name: values.cpu().numpy() for name, values in decisions.items()}
+                for place, index in enumerate(batch):
+                    words = len(rows[index]["first"])
+                    results[index] = {name: values[place, :words] for name, values in arrays.items()}
+        return [results[index] for index in range(len(rows))]
