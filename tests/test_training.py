@@ -2,8 +2,12 @@
 
 import json
 import random
+import shutil
+import threading
 from contextlib import nullcontext
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 import torch
@@ -58,10 +62,18 @@ def toy_examples(count):
         yield Example([subject, verb, noun], [0.0, float(verb == "devoured"), None], parse)
 
 
-def train_toy(encoder, folder, seed=0):
-    settings = Settings(encoder, epochs=8, learning_rate=3e-3, batch_pieces=40, seed=seed)
+def train_toy(encoder, folder, seed=0, rank=None):
+    settings = Settings(encoder, epochs=8, learning_rate=3e-3, batch_pieces=40, seed=seed, rank=rank)
     examples, development = list(toy_examples(80)), list(toy_examples(20))
-    return train(examples, development, folder / "model", settings, checkpoints=folder, sources=["toy"])
+    return train(
+        examples,
+        development,
+        folder / "model",
+        settings,
+        checkpoints=folder,
+        sources=["toy"],
+        as_difference=bool(rank),
+    )
 
 
 def test_a_trained_folder_loads_and_has_learned(bert, tmp_path):
@@ -77,8 +89,66 @@ def test_a_trained_folder_loads_and_has_learned(bert, tmp_path):
     ]
     assert len(detector.scan("cats ate fish " * 200).tokens) == 600
     assert len(detector.scan("cats").tokens) == 1
+    assert b"site-packages" not in (tmp_path / "model/network.onnx").read_bytes()
     with pytest.raises(tropelens.TropelensError, match="already exists"):
         train_toy(bert, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def difference(bert, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("difference")
+    train_toy(bert, folder, rank=4)
+    return folder / "model"
+
+
+def test_a_difference_holds_only_what_changed_and_gives_the_same_alone_as_in_a_batch(difference):
+    assert not [name for name in load_file(difference / "difference.safetensors") if "frozen" in name]
+    detector = tropelens.load(difference, threads=1)
+    sentences = [["debts", "devoured", "time"], [], ["cats", "ate", "fish"] * 70, ["cats"]]
+    together = detector.scan_tokens(sentences)
+    assert [(t.head, t.is_metaphor) for t in together[0].tokens[:2]] == [(1, False), (None, True)]
+    for words, sentence in zip(sentences, together, strict=True):
+        [alone] = detector.scan_tokens([words])
+        assert [t.score for t in alone.tokens] == pytest.approx([t.score for t in sentence.tokens], abs=2e-4)
+        assert [(t.pos, t.head) for t in alone.tokens] == [(t.pos, t.head) for t in sentence.tokens]
+
+
+def test_the_public_encoder_is_downloaded_once_and_checked(bert, difference, folder, monkeypatch):
+    asked = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            asked.append(self.path)
+            path = Path(bert, self.path.rpartition("/")[2])
+            self.send_response(200 if path.is_file() else 404)
+            self.content = path.read_bytes() if path.is_file() else b""
+            for header in {
+                "X-Repo-Commit": "a" * 40,
+                "ETag": path.stem,
+                "Content-Length": len(self.content),
+            }.items():
+                self.send_header(*header)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(self.content)
+
+    shutil.copytree(difference, "mine")
+    manifest = Path("mine/manifest.json")
+    manifest.write_text(manifest.read_text().replace(bert, "someone/tiny"))
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("HF_HUB_CACHE", str(folder / "hub"))
+        first = run("scan", "--text", "debts devoured time", "--model", "mine")
+        assert (first.returncode, "Downloading someone/tiny" in first.stderr) == (0, True), first.stderr
+        asked.clear()
+        with (folder / "hub/models--someone--tiny/blobs/model").open("ab") as weights:
+            weights.write(b" ")
+        assert "checksum differs" in run("scan", "--text", "time", "--model", "mine").stderr
+        assert not asked
+        server.shutdown()
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(bert, tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from tropelens.errors import TropelensError
@@ -46,6 +47,24 @@ def replacing(path: Path, scratch_folder: Path | None = None) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def require_free(output: Path) -> None:
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise TropelensError(f"{output} already exists. Name a new or empty folder.")
+
+
+@contextmanager
+def new_folder(output: Path) -> Iterator[Path]:
+    """Yield a scratch folder that becomes `output` on success, so that it appears whole or not at all."""
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=output.parent, prefix=".") as scratch:
+        folder = Path(scratch, "new")
+        folder.mkdir()
+        yield folder
+        if output.exists():
+            output.rmdir()
+        folder.rename(output)
 
 
 def write_versioned(path: Path, version: int, content: Mapping[str, Any], indent: int | None = None) -> None:

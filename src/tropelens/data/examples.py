@@ -41,10 +41,10 @@ class Split(NamedTuple):
     development: list[Example]
 
 
-def hold_out(examples: list[Example], seed: int) -> Split:
-    """A tenth of the labelled sentences become development data. No sentence is on both sides."""
+def hold_out(examples: list[Example], seed: int, parts: int = 10) -> Split:
+    """One in `parts` of the labelled sentences becomes development data. No sentence is on both sides."""
     sentences = sorted({tuple(e.words) for e in examples if any(label is not None for label in e.labels)})
-    held = set(random.Random(seed).sample(sentences, math.ceil(len(sentences) / 10)))
+    held = set(random.Random(seed).sample(sentences, math.ceil(len(sentences) / parts)))
     return Split(
         [example for example in examples if tuple(example.words) not in held],
         [example for example in examples if tuple(example.words) in held],

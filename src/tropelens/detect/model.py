@@ -40,7 +40,7 @@ class Model:
             raise
         except Exception as error:  # no library here has an exception class for a bad file
             raise TropelensError(f"The model in {folder} is incomplete or damaged ({error})") from error
-        self._windower = Windower(Pieces(tokenizer), self.lexicon)
+        self.windower = Windower(Pieces(tokenizer), self.lexicon)
         self._look_up = lru_cache(maxsize=2**14)(self._describe)
 
     def __reduce__(self) -> tuple[type["Model"], tuple[Path]]:
@@ -53,7 +53,7 @@ class Model:
 
     def analyse(self, sentences: list[list[str]]) -> list[Analysis]:
         """The network reads each sentence apart from the others."""
-        windows = [self._windower.windows(list(filter(plain_form, words))) for words in sentences]
+        windows = [self.windower.windows(list(filter(plain_form, words))) for words in sentences]
         outputs = iter(self.network.run_all([window.inputs for row in windows for window in row]))
         analyses: list[Analysis] = [defaultdict(list) for _ in sentences]
         for analysis, row in zip(analyses, windows, strict=True):

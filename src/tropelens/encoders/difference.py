@@ -8,7 +8,7 @@ from threading import Lock
 from typing import Any
 
 import torch
-from huggingface_hub import snapshot_download, try_to_load_from_cache
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 
@@ -33,7 +33,7 @@ def public_weights(encoder: str) -> Path:
         return Path(str(cached[-1]))
     log.info("Downloading %s, once", encoder)
     try:
-        return Path(snapshot_download(encoder, allow_patterns=_FILES), _WEIGHTS)
+        return [Path(hf_hub_download(encoder, name)) for name in _FILES][-1]
     except Exception as error:  # the hub's errors share no class with those of its HTTP library
         raise TropelensError(f"Could not download {encoder} from Hugging Face ({error})") from error
 

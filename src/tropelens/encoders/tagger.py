@@ -11,6 +11,7 @@ import transformers
 from torch import Tensor, nn
 
 from tropelens.encoders.adapters import add_adapters
+from tropelens.errors import TropelensError
 from tropelens.text.forms import Casing
 
 _ARC_WIDTH = 128
@@ -31,6 +32,16 @@ def quietly() -> Iterator[None]:
         logging.disable(before)
 
 
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Around the loading of a Hugging Face model or tokenizer."""
+    try:
+        with quietly():
+            yield
+    except (OSError, ValueError) as error:
+        raise TropelensError(f"Could not load the encoder '{name}': {error}") from error
+
+
 class Tagger(nn.Module):
     def __init__(
         self, encoder: str, pos_tags: int, relations: int, layers: int | None = None, rank: int | None = None
@@ -38,7 +49,7 @@ class Tagger(nn.Module):
         """`layers` keeps only the encoder's lowest. With a `rank`, adapters learn in the encoder's place."""
         super().__init__()
         depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
-        with quietly():
+        with loading(encoder):
             self.encoder = transformers.AutoModel.from_pretrained(
                 encoder, use_safetensors=True, dtype=torch.float32, **depth
             )

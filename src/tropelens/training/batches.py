@@ -18,7 +18,7 @@ def encode(
     examples: Iterable[Example], windower: Windower, pos_tags: list[str], relations: list[str]
 ) -> Iterator[Row]:
     """A row for each window that holds something to learn."""
-    pos_class, relation_class = ({name: i for i, name in enumerate(names)} for names in (pos_tags, relations))
+    pos_class, relation_class = _classes(pos_tags), _classes(relations)
     for example in examples:
         for read, kept, inputs in windower.windows(example.words):
             source, place = (
@@ -29,12 +29,16 @@ def encode(
             labels[place] = np.array(example.labels[source], dtype=np.float32)  # None becomes NaN
             pos, heads, relation = np.full((3, len(read)), IGNORED, dtype=np.int64)
             if parse := example.parse:
-                pos[place] = [pos_class[tag] for tag in parse.pos[source]]
+                pos[place] = [pos_class.get(tag, IGNORED) for tag in parse.pos[source]]
                 heads[place] = [
                     head - read.start if head in read else IGNORED for head in parse.heads[source]
                 ]
-                relation[place] = [relation_class[name] for name in parse.relations[source]]
+                relation[place] = [relation_class.get(name, IGNORED) for name in parse.relations[source]]
                 relation[heads == IGNORED] = IGNORED
             if parse or not np.isnan(labels).all():
                 answers = {"labels": labels, "pos": pos, "heads": heads, "relations": relation}
                 yield {name: values[0] for name, values in inputs.items()} | answers
+
+
+def _classes(names: list[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(names)}

@@ -56,4 +56,7 @@ def _trace(model: Tagger) -> onnx.ModelProto:
         verbose=False,
     )
     assert program
-    return program.model_proto
+    traced: onnx.ModelProto = program.model_proto
+    for part in (traced.graph, *traced.graph.node, *traced.graph.value_info, *traced.graph.initializer):
+        part.ClearField("metadata_props")  # stack traces, with the paths of the machine that trained it
+    return traced
