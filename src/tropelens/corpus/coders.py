@@ -57,7 +57,8 @@ def align(coders: Mapping[str, Sequence[Labelled]], content_words: bool = False)
     shared_names = set.intersection(*({document.name for document in own} for own in coders.values()))
     sentences: dict[tuple[str, str], int] = {}
     rows: dict[tuple[int, ...], int] = {}
-    places, groups, cells, function_words = [], [], [], set()
+    places: list[Place] = []
+    groups, cells, function_words = [], [], set()
     for column, documents in enumerate(coders.values()):
         repeats: Counter[tuple[int, ...]] = Counter()
         for document in documents:

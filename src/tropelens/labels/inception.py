@@ -36,10 +36,10 @@ def read_json(file: File, records: Iterable[Record]) -> LabelReading:
 
 def read_xmi(file: File) -> LabelReading:
     file.require_room(file.size)
-    structures = defaultdict(list)
+    structures: defaultdict[str, list[Record]] = defaultdict(list)
     parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
     for element in etree.parse(file.data, parser).getroot().iterchildren("*"):
-        structures[etree.QName(element).localname.lower()].append(dict(element.items()))
+        structures[etree.QName(element).localname.lower()].append({str(k): v for k, v in element.items()})
     yield from _read_cas(file, structures, ())
 
 

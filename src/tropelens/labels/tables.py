@@ -167,7 +167,9 @@ def _words(rows: list[_Row]) -> list[Word]:
     """A head is a position, which is no longer an index once rows have been deleted."""
     if rows[-1].position == len(rows) - 1:
         return [row.word for row in rows]
-    indexes = {row.position: index for index, row in enumerate(rows) if row.position is not None}
+    indexes: dict[int | None, int] = {
+        row.position: index for index, row in enumerate(rows) if row.position is not None
+    }
     return [row.word._replace(head=indexes.get(row.word.head)) for row in rows]
 
 

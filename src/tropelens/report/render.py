@@ -57,6 +57,7 @@ def render(
     data = {
         "format": FORMAT,
         "by": by,
+        "compared": tables.compared(tables.pooled(entries, members)) if members else [],
         "overall": total.per_thousand,
         "tables": {name: table._asdict() for name, table in found.items()},
         "fields": Mark._fields,

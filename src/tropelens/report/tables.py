@@ -62,19 +62,26 @@ def domains(entries: Sequence[Entry], *roles: str) -> Table:
     return Table([*roles, "metaphors", "per_1000", "examples"], rows)
 
 
+def compared(by_group: Mapping[str, Density]) -> list[str]:
+    """The groups that keyness is given for, in their own order."""
+    largest = set(sorted(by_group, key=lambda group: -by_group[group].words)[:MOST_COMPARED])
+    return [group for group in by_group if group in largest] if len(by_group) > 1 else []
+
+
 def keyness(entries: Sequence[Entry], groups: Sequence[str], feature: str) -> Table:
     """Each group against all the others: the lemmas or domains whose frequency as metaphors differs."""
-    words = {group: density.words for group, density in pooled(entries, groups).items()}
+    by_group = pooled(entries, groups)
+    words = {group: density.words for group, density in by_group.items()}
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     overall: Counter[str] = Counter()
     for entry, group in zip(entries, groups, strict=True):
         found = list(filter(None, map(attrgetter(feature), entry.marks)))
         counts[group].update(found)
         overall.update(found)
-    largest, total = set(sorted(words, key=lambda group: -words[group])[:MOST_COMPARED]), sum(words.values())
-    rows = []
-    for group in (group for group in words if group in largest and words[group] < total):
-        here, rest, key = words[group], total - words[group], []
+    rows, total = [], sum(words.values())
+    for group in compared(by_group):
+        here, rest = words[group], total - words[group]
+        key: list[list[Any]] = []
         for item, everywhere in overall.items():
             count = counts[group][item]
             cells = count, here, everywhere - count, rest

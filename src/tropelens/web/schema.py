@@ -26,8 +26,10 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     threshold: Threshold = None
-    all_words: bool = Field(False, description="Explain metaphorical function words too.")
-    language: str | None = Field(None, description="Vouch for the text's language, and skip the check.")
+    all_words: bool = Field(default=False, description="Explain metaphorical function words too.")
+    language: str | None = Field(
+        default=None, description="Vouch for the text's language, and skip the check."
+    )
 
 
 class Text(Options):
@@ -36,7 +38,7 @@ class Text(Options):
 
 class FileOptions(Options):
     name: str = Field(max_length=255, description="The file's name, whose ending tells its format.")
-    text_column: str | None = Field(None, description="The column of a table that holds the text.")
+    text_column: str | None = Field(default=None, description="The column of a table that holds the text.")
     encoding: str | None = None
 
 

@@ -156,7 +156,7 @@ const domains = has("source_domains") && [
 // Keyness
 
 function keyness() {
-  const group = chooser("Group to compare", null, distinct("density_by_group", "group"));
+  const group = chooser("Group to compare", null, data.compared);
   const direction = chooser("Direction", null, ["more often", "less often"]);
   const blocks = [["key_lemmas", "Key metaphors", leading("Lemma", "lemma")], ["key_domains", "Key source domains", source]]
     .filter(([name]) => name === "key_lemmas" || domains)
