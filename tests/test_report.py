@@ -90,6 +90,11 @@ def test_saved_results_give_the_same_report(posts, scanned, tmp_path, format):
     assert report(save(posts, tmp_path / f"words.{format}"), "--by", "speaker") == scanned
 
 
+def test_results_may_come_down_a_pipe(posts, scanned, tmp_path):
+    saved = save(posts, tmp_path / "words.jsonl").read_bytes()
+    assert parse(run("report", "-", "--by", "speaker", stdin=saved).stdout) == scanned
+
+
 def test_corrections_count_and_outlast_a_new_threshold(posts, scanned, tmp_path):
     book = openpyxl.load_workbook(save(posts, tmp_path / "words.xlsx"))
     header, *rows = book.active.rows

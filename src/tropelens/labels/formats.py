@@ -1,5 +1,6 @@
 """Telling from its content whether a file holds labels, and in which format."""
 
+import codecs
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import PurePath
@@ -11,6 +12,7 @@ from tropelens.readers.base import File
 from tropelens.readers.formats import READERS, TABLES, table_records
 from tropelens.readers.table import Record
 
+_OPENINGS = {b'{"doc": ': ".jsonl", b"doc,sentence,position,": ".csv", b"# newdoc id = ": ".conllu"}
 _NO_LABELS = (
     "it holds no labels that can be read. A table of labels needs the columns sentence, text and "
     "is_metaphor, as `tropelens scan` writes them, or else sentence, index and label. CoNLL-U needs "
@@ -36,6 +38,9 @@ def _recognised(file: File, ending: str, only_labels: bool) -> LabelReading | No
             "this is the backup of a whole INCEpTION project, with the texts as they were imported. "
             "Unpack it, and name its folder `curation` or `annotation`."
         )
+    if READERS.get(ending, "plain") == "plain":  # such as what `scan` sends down a pipe
+        start = file.data.read(32).removeprefix(codecs.BOM_UTF8)
+        ending = next((own for opening, own in _OPENINGS.items() if start.startswith(opening)), ending)
     reader = READERS.get(ending, "plain")
     if ending == ".xmi":
         return inception.read_xmi(file)
