@@ -8,16 +8,13 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
+from tropelens.encoders.padding import best_device as best_device
 from tropelens.training.checkpoint import restore_checkpoint, save_checkpoint
 
 CHECKPOINT_SECONDS = 300
 _WARM_UP = 0.06
 
 Batch = TypeVar("Batch")
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def warm_up_and_decay(position: float) -> float:
