@@ -70,6 +70,7 @@ Threshold = Annotated[
     float | None,
     Option(metavar="T", help="The score from which a word is a metaphor. [default: the model's]"),
 ]
+Top = Annotated[int | None, Option(min=1, metavar="N", help="Only the N freshest metaphors, each word once.")]
 Threads = Annotated[int | None, Option(min=1, metavar="N", help="[default: one for each core]")]
 ReportFormat = Annotated[Literal["text", "jsonl"], Option()]
 LexiconFile = Annotated[

@@ -1,10 +1,19 @@
 """From a scanned text to an explanation of each of its metaphors."""
 
 from dataclasses import dataclass
+from os import PathLike
 
-from tropelens.document import Document, Sentence
+from tropelens.document import CONTENT_POS, Document, Sentence, Token
+from tropelens.explanation.inventory import Inventory, embedded
+from tropelens.explanation.mapping import find_source, find_target
+from tropelens.explanation.novelty import novelty
 from tropelens.explanation.partners import find_partner
+from tropelens.explanation.similes import find_signal
 from tropelens.explanation.tree import Tree
+from tropelens.explanation.vocabulary import english
+
+_PICTURED = {*CONTENT_POS, None}
+_OFTEN_ENOUGH = 0.1  # a word that captions seldom use meets its nouns there by accident
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,38 +50,69 @@ class Explanation:
     signal: str | None = None
     """The words that make it a simile, such as "like" or "as if"."""
     paraphrases: tuple[str, ...] = ()
-    """Literal words that could stand in its place, best first; empty unless they were asked for."""
+    """Literal words that could stand in its place, best first; empty until a `Paraphraser` fills them in."""
 
 
-def explain(scanned: Document | Sentence, *, all_words: bool = False) -> list[Explanation]:
+def explain(
+    scanned: Document | Sentence,
+    *,
+    all_words: bool = False,
+    domains: Inventory | str | PathLike[str] | None = None,
+) -> list[Explanation]:
     """Explain each metaphor of a document or of one sentence; with `all_words`, function words too.
 
     Only the tokens are read, so results that were saved or corrected do as well as fresh ones.
+    `domains` is an inventory of your own, or its file.
     """
-    sentences = scanned.sentences if isinstance(scanned, Document) else [scanned]
-    return [found for sentence in sentences for found in _explain(sentence, all_words)]
-
-
-def _explain(sentence: Sentence, all_words: bool) -> list[Explanation]:
-    tree, explanations = Tree(sentence.tokens), []
-    for word, token in enumerate(sentence.tokens):
-        if token.is_marked(all_words):
-            place = find_partner(tree, word, lambda token: (token.visibility + 1) / 4)
-            partner = None if place is None else sentence.tokens[place]
-            explanations.append(
-                Explanation(
-                    text=token.text,
-                    start=token.start,
-                    end=token.end,
-                    lemma=token.lemma,
-                    pos=token.pos,
-                    score=token.score,
-                    sentence=sentence.text,
-                    sentence_start=sentence.start,
-                    partner=partner.text if partner else None,
-                    partner_start=partner.start if partner else None,
-                    visibility=token.visibility,
-                    partner_visibility=partner.visibility if partner else None,
-                )
-            )
+    if not isinstance(scanned, Document | Sentence):
+        raise TypeError(f"explain takes a result of scan, not {type(scanned).__name__}: {scanned!r:.60}")
+    if not isinstance(domains, Inventory):
+        domains = embedded() if domains is None else Inventory.read(domains)
+    explanations = []
+    for sentence in scanned.sentences if isinstance(scanned, Document) else [scanned]:
+        if marked := [word for word, token in enumerate(sentence.tokens) if token.is_marked(all_words)]:
+            tree = Tree(sentence.tokens)
+            explanations += [_explain(sentence, tree, word, domains) for word in marked]
     return explanations
+
+
+def _explain(sentence: Sentence, tree: Tree, word: int, domains: Inventory) -> Explanation:
+    token, place = tree.tokens[word], find_partner(tree, word)
+    partner = None if place is None else tree.tokens[place]
+    source, signal = find_source(domains.sources, tree, word), find_signal(tree, word)
+    target, share = find_target(domains.targets, tree, place), _caption_share(token)
+    return Explanation(
+        text=token.text,
+        start=token.start,
+        end=token.end,
+        lemma=token.lemma,
+        pos=token.pos,
+        score=token.score,
+        sentence=sentence.text,
+        sentence_start=sentence.start,
+        partner=partner.text if partner else None,
+        partner_start=partner.start if partner else None,
+        visibility=token.visibility,
+        partner_visibility=partner.visibility if partner else None,
+        caption_share=share,
+        partner_caption_share=_caption_share(partner) if partner else None,
+        seen_with=_seen_with(token) if share and share >= _OFTEN_ENOUGH else (),
+        source_domain=source.domain,
+        source_candidates=source.candidates,
+        target_domain=None if target == source.domain else target,
+        novelty=novelty(tree, word),
+        simile=signal is not None,
+        signal=signal,
+    )
+
+
+def _caption_share(token: Token) -> float | None:
+    """None for a name, a function word or an unknown one, of which captions say nothing."""
+    row = english().row(token)
+    return (
+        round(float(english().records["caption_share"][row]), 3) if row and token.pos in _PICTURED else None
+    )
+
+
+def _seen_with(token: Token) -> tuple[str, ...]:
+    return english().related(english().row(token), "verb_seen_with" if token.pos == "VERB" else "seen_with")
