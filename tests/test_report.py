@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from typer.testing import CliRunner
 
 from tropelens import Source, TropelensError, cli
+from tropelens.explanation import explain
 from tropelens.report.groups import periods
 from tropelens.stats.frequency import log_likelihood
 
@@ -139,6 +140,20 @@ def test_labels_in_another_language_are_not_scanned(folder):
     tables, methods = report("es.tsv")
     assert [row["lemma"] for row in tables["top_metaphors"]] == ["sueño"]
     assert "labels that were supplied" in methods
+    assert tables["source_domains"] == []
+
+
+def test_domains_are_counted_from_the_users_inventory(folder, detector):
+    Path("mine.csv").write_text("domain,words\nRUIN,crumble collapse\nSEA,drown wave\n")
+    text = "Their argument crumbled. The plan collapsed. We are drowning in debt."
+    tables, methods = report("--text", text, "--domains", "mine.csv")
+    found = [e for e in explain(detector.scan(text), domains="mine.csv") if e.source_domain]
+    sources = {row["source_domain"]: row["metaphors"] for row in tables["source_domains"]}
+    assert sources == Counter(e.source_domain for e in found)
+    assert sources["RUIN"] >= 2
+    mappings = {(row["target_domain"], row["source_domain"]) for row in tables["mappings"]}
+    assert mappings == {(e.target_domain, e.source_domain) for e in found if e.target_domain}
+    assert "custom inventory" in methods
 
 
 @pytest.mark.parametrize(

@@ -212,6 +212,7 @@ def test_the_reports_tables_search_sort_and_save(page, report_file, tmp_path):
     expect(page.locator("#density_by_group td").first).to_have_text("Cy")
     saved = {}
     for button in page.get_by_role("button", name="as CSV").all():
+        page.wait_for_timeout(150)  # Chromium drops downloads that come faster than ten a second
         path = downloaded(page, button.click, tmp_path)
         saved[path.stem] = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
     assert len(saved) == page.locator("table").count()

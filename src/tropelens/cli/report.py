@@ -42,6 +42,10 @@ def report(
         str | None, Option(metavar="COLUMN", help="The column of dates. [default: one called date or year]")
     ] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="[default: from the input's name]")] = None,
+    domains: Annotated[
+        Path | None,
+        Option(metavar="TABLE", exists=True, dir_okay=False, help="Your own inventory of domains."),
+    ] = None,
     model: options.Model = "base",
     threshold: options.Threshold = None,
     all_words: Annotated[
@@ -57,6 +61,7 @@ def report(
     threads: options.Threads = None,
 ) -> None:
     """Write one HTML file of findings, from documents or from saved or corrected results."""
+    from tropelens.explanation import Inventory
     from tropelens.labels.formats import saved_results
     from tropelens.report.entries import Counts, Entry, Origin
     from tropelens.report.groups import find_column
@@ -64,7 +69,11 @@ def report(
 
     output = _checked_output(output)
     detector = options.load_detector(model, threshold, threads)
-    tally, counts = Tally(all_words), Counts(all_words)
+    try:
+        inventory = Inventory.read(domains) if domains else None
+    except TropelensError as error:
+        raise options.usage_error(error) from error
+    tally, counts = Tally(all_words), Counts(all_words, detector.model.manifest.language, inventory)
     first_reader = None if text_column or no_header else saved_results
     reading = ReadOptions(encoding, text_column, not no_header, False, english_frequency, first_reader)
     collection = gather(

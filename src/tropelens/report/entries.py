@@ -3,15 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from tropelens.corpus.inputs import embedded_lexicon
+from tropelens.corpus.inputs import english_frequency
 from tropelens.document import CONTENT_POS, Sentence, Token
 from tropelens.errors import TropelensError
-from tropelens.explanation import explain
+from tropelens.explanation import Inventory, explain
 from tropelens.labels.base import Labelled
 from tropelens.source import Source
 from tropelens.stats.frequency import Density
+from tropelens.text.language import is_clearly_not_english
 
 
 class Mark(NamedTuple):
@@ -23,14 +25,17 @@ class Mark(NamedTuple):
     pos: str | None
     score: float | None
     corrected: bool
-    partner: str | None
-    visibility: int
-    partner_visibility: int | None
-    seen_with: tuple[str, ...]
-    source_domain: str | None
-    target_domain: str | None
-    novelty: float
-    signal: str | None
+    partner: str | None = None
+    caption_share: float | None = None
+    partner_caption_share: float | None = None
+    seen_with: tuple[str, ...] = ()
+    source_domain: str | None = None
+    target_domain: str | None = None
+    novelty: float | None = None
+    signal: str | None = None
+
+
+_explained = attrgetter(*Mark._field_defaults)
 
 
 class Origin(NamedTuple):
@@ -55,6 +60,9 @@ class Counts:
     """Makes entries, and keeps the figures that are about all documents together."""
 
     all_words: bool = False
+    language: str = "en"
+    """The model's. Only English can be explained."""
+    domains: Inventory | None = None
     by_pos: defaultdict[str, Density] = field(default_factory=lambda: defaultdict(Density))
     uses: Counter[str] = field(default_factory=Counter)
     """Of each lemma, literal or not, where it could have been counted as a metaphor."""
@@ -63,13 +71,10 @@ class Counts:
 
     def saved(self, document: Labelled, threshold: float | None = None) -> Entry:
         """A new `threshold` decides again the words that nobody corrected."""
-        old, lexicon = document.threshold, embedded_lexicon()
+        old = document.threshold
         if threshold is not None and old is None:
             raise TropelensError(f"{document.name}: its labels have no scores for --threshold to apply to.")
         tokens = [token for sentence in document.sentences for token in sentence.tokens]
-        if not any(token.visibility for token in tokens):  # not every format has room for it
-            for token in tokens:
-                token.visibility = lexicon.visibility(token.text)
         judged = [token for token in tokens if token.start not in document.unjudged and token.is_word]
         self.unjudged += sum(token.is_word for token in tokens if token.start in document.unjudged)
         corrected = {t.start for t in judged if old is not None and t.is_metaphor != (t.score >= old)}
@@ -90,31 +95,27 @@ class Counts:
         corrected: frozenset[int] = frozenset(),
     ) -> Entry:
         entry = Entry(source.name, source.text, source.metadata, origin)
+        is_english = self.language == "en" and not is_clearly_not_english(source.text, english_frequency)
         for sentence in sentences:
-            words = {t.start: t for t in sentence.tokens if t.is_word and t.start not in unjudged}
+            words = [token for token in sentence.tokens if token.is_word and token.start not in unjudged]
+            found = explain(sentence, all_words=self.all_words, domains=self.domains) if is_english else []
+            explanations = {explanation.start: _explained(explanation) for explanation in found}
             marks = [
                 Mark(
-                    found.start,
-                    found.end,
-                    found.lemma.lower(),
-                    found.pos,
-                    None if origin.threshold is None else round(found.score, 2),
-                    found.start in corrected,
-                    found.partner,
-                    found.visibility,
-                    found.partner_visibility,
-                    found.seen_with,
-                    found.source_domain,
-                    found.target_domain,
-                    round(found.novelty, 2),
-                    found.signal,
+                    token.start,
+                    token.end,
+                    token.lemma.lower(),
+                    token.pos,
+                    None if origin.threshold is None else token.score,
+                    token.start in corrected,
+                    *explanations.get(token.start, ()),
                 )
-                for found in explain(sentence, all_words=self.all_words)
-                if found.start in words
+                for token in words
+                if token.is_marked(self.all_words)
             ]
             entry.marks += marks
             entry.density.add_sentence(len(words), len(marks))
-            self._count([token for token in words.values() if self._could_count(token)], marks)
+            self._count([token for token in words if self._could_count(token)], marks)
         return entry
 
     def _could_count(self, token: Token) -> bool:

@@ -48,7 +48,8 @@ def _sentences(
             f"p < {SIGNIFICANCE} are listed, without correction for multiple comparisons."
         )
     if has_domains:
-        yield "Source and target domains were assigned automatically, and left open where unsure."
+        inventory = "a custom inventory" if counts.domains else "the inventory that comes with tropelens"
+        yield f"Source and target domains were assigned automatically from {inventory}, where clear."
 
 
 def _identified(origin: Origin) -> str:

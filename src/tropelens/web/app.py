@@ -60,7 +60,7 @@ def make_app(detector: Detector) -> FastAPI:
     def export(request: schema.Corrected, format: schema.DownloadFormat, all_words: bool = False) -> Response:
         """Write scanned or corrected documents as a file. `html` is a report."""
         headers = {"Content-Disposition": f'attachment; filename="metaphors.{format}"'}
-        content = service.export(request.documents, format, all_words)
+        content = service.export(request.documents, format, all_words, detector.model.manifest.language)
         return Response(content, headers=headers, media_type="application/octet-stream")
 
     @app.exception_handler(TropelensError)

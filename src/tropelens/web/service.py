@@ -13,7 +13,7 @@ from tropelens.corpus.inputs import english_frequency, sift
 from tropelens.detect.detector import Detector
 from tropelens.document import TOKEN_FIELDS, Document, token_values
 from tropelens.errors import TropelensError
-from tropelens.explanation import explain
+from tropelens.explanation import Explanation, explain
 from tropelens.labels.base import Labelled
 from tropelens.labels.formats import saved_results
 from tropelens.readers.base import File, ReadOptions
@@ -56,13 +56,13 @@ def scan_file(detector: Detector, content: bytes, options: FileOptions) -> dict[
     }
 
 
-def export(documents: Sequence[Document], format: DownloadFormat, all_words: bool) -> bytes:
+def export(documents: Sequence[Document], format: DownloadFormat, all_words: bool, language: str) -> bytes:
     sources = [
         Labelled(d.name, d.text, d.metadata, sentences=d.sentences, model=d.model, threshold=d.threshold)
         for d in documents
     ]
     if format == "html":
-        counts = Counts(all_words)
+        counts = Counts(all_words, language)
         return render(list(map(counts.saved, sources)), counts, "Metaphor report").encode()
     file = io.BytesIO()
     options = WriteOptions(documents[0].model, documents[0].threshold, all_words)
@@ -97,7 +97,8 @@ def _scanned(detector: Detector, sources: list[Source], options: Options) -> Ite
             for saved, token in zip(source.as_document().tokens, document.tokens, strict=True):
                 if (label := source.label(saved)) is not None:
                     token.is_metaphor = label
-        yield _as_json(document, options.all_words)
+        is_english = detector.model.manifest.language == "en"
+        yield _as_json(document, explain(document, all_words=options.all_words) if is_english else [])
 
 
 def _with_words(source: Source) -> Source:
@@ -107,7 +108,7 @@ def _with_words(source: Source) -> Source:
     return replace(source, given=[GivenSentence(words, []) for words in spans])
 
 
-def _as_json(document: Document, all_words: bool) -> dict[str, Any]:
+def _as_json(document: Document, explanations: list[Explanation]) -> dict[str, Any]:
     return {
         **{name: getattr(document, name) for name in ("name", "text", "metadata", "model", "threshold")},
         "sentences": [
@@ -120,7 +121,6 @@ def _as_json(document: Document, all_words: bool) -> dict[str, Any]:
             for sentence in document.sentences
         ],
         "explanations": [
-            {name: getattr(found, name) for name in EXPLANATION_FIELDS}
-            for found in explain(document, all_words=all_words)
+            {name: getattr(found, name) for name in EXPLANATION_FIELDS} for found in explanations
         ],
     }

@@ -85,7 +85,7 @@ const concordance = table("concordance", {
     { title: "Metaphor", field: "lemma", kind: "keyword", show: (mark) => link(mark.text, () => text.open(mark.document, mark)) },
     { title: "", kind: "right", show: (mark) => el("div", {}, mark.right) },
     has("source_domains") && minor({ title: "Source", field: "source_domain", kind: "name soft" }),
-    decimal("Novelty", "novelty", 2),
+    minor(decimal("Novelty", "novelty", 2)),
     documents.length > 1 && minor({ title: "Document", field: "doc", kind: "name soft" }),
   ].filter(Boolean),
 });
@@ -173,8 +173,8 @@ function keyness() {
   update();
   return [
     el("div", { class: "controls", oninput: update }, "What", group, "uses", direction, "than the rest"),
-    el("p", { class: "note" }, "Only differences with a log-likelihood from 3.84 (p < 0.05) are listed; 15.13 is " +
-      "p < 0.0001. Each point of log ratio is a doubling. The CSV files hold all the groups."),
+    el("p", { class: "note" }, "Listed from a log-likelihood of 3.84 (p < 0.05); 15.13 is p < 0.0001. " +
+      "A point of log ratio is a doubling. The CSV has every group."),
     pair(blocks.map(([block]) => block)),
   ];
 }

@@ -32,8 +32,9 @@ function table(name, { title, note, columns, rows = records(name), fields, above
     for (const other of headings) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", isDown ? "descending" : "ascending");
     const { compare } = new Intl.Collator("en", { numeric: true });
-    const difference = (a, b) => (typeof a === "number" ? a - b : compare(a ?? "\uffff", b ?? "\uffff"));
-    order = (a, b) => (isDown ? -1 : 1) * difference(a[field], b[field]);
+    const difference = (a, b) => (typeof a === "number" ? a - b : compare(a, b));
+    order = ({ [field]: a }, { [field]: b }) =>
+      (a == null || b == null ? (a == null) - (b == null) : (isDown ? -1 : 1) * difference(a, b));
     show(rows);
   }
 
@@ -69,5 +70,5 @@ function table(name, { title, note, columns, rows = records(name), fields, above
 
 const whole = (title, field) => ({ title, field, kind: "number", show: (row) => count(row[field]) });
 const decimal = (title, field, digits = 1) =>
-  ({ title, field, kind: "number", show: (row) => row[field].toFixed(digits).replace("-", "−") });
+  ({ title, field, kind: "number", show: (row) => row[field]?.toFixed(digits).replace("-", "−") });
 const minor = (column) => ({ ...column, kind: `${column.kind ?? ""} minor` });

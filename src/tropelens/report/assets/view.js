@@ -7,6 +7,8 @@ const count = new Intl.NumberFormat("en").format;
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 const PAGE_CHARACTERS = 12000;
+const IN_CAPTIONS = [[0.5, "often"], [0.1, "sometimes"], [0.001, "seldom"], [0, "never"]];
+const FRESHNESS = [[0.3, "fresh"], [0.15, "noticeable"], [-Infinity, "conventional"]];
 const POS_NAMES = {
   NOUN: "noun", VERB: "verb", ADJ: "adjective", ADV: "adverb", ADP: "preposition", DET: "determiner",
   PRON: "pronoun", PROPN: "name", AUX: "auxiliary", PART: "particle", NUM: "number", INTJ: "interjection",
@@ -71,7 +73,8 @@ function paginate(documents) {
 }
 
 function explanation(word, text) {
-  const seen = (name, visibility) => `${name}: ${["no", "unclear", "yes"][visibility + 1]}`;
+  const band = (value, bands) => bands.find(([least]) => value >= least)[1];
+  const seen = (name, share) => share != null && `${name}: ${band(share, IN_CAPTIONS)}`;
   const verdict = word.is_metaphor ? "Metaphor" : "Literal";
   const summary = [
     word.corrected ? `${verdict}, by correction` : verdict,
@@ -82,10 +85,10 @@ function explanation(word, text) {
     "Applied to": word.partner,
     "Borrowed from": word.source_domain,
     "To talk about": word.target_domain,
-    "Can be seen": [seen(text, word.visibility), word.partner && seen(word.partner, word.partner_visibility)]
+    "In pictures": [seen(text, word.caption_share), seen(word.partner, word.partner_caption_share)]
       .filter(Boolean).join("\n"),
-    "Pictured with": word.seen_with?.join(", "),
-    Novelty: word.novelty != null && `${word.novelty.toFixed(2).replace("-", "−")}\n(−1 worn, 1 fresh)`,
+    "Seen with": word.seen_with?.join(", "),
+    Novelty: word.novelty != null && `${word.novelty.toFixed(2).replace("-", "−")}, ${band(word.novelty, FRESHNESS)}`,
     Simile: word.signal && `after “${word.signal}”`,
   };
   const rows = Object.entries(facts).filter(([, value]) => value);
