@@ -36,6 +36,7 @@ def read_json(file: File, records: Iterable[Record]) -> LabelReading:
 
 def read_xmi(file: File) -> LabelReading:
     file.require_room(file.size)
+    file.data.seek(0)
     structures: defaultdict[str, list[Record]] = defaultdict(list)
     parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
     for element in etree.parse(file.data, parser).getroot().iterchildren("*"):
