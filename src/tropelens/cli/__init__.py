@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from tropelens import __version__
-from tropelens.cli import data, evaluate, scan, train, visibility
+from tropelens.cli import agree, data, evaluate, report, scan, serve, train, visibility
 from tropelens.cli.messages import MessageHandler, complain
 from tropelens.errors import TropelensError
 
@@ -21,6 +21,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(scan.scan)
+app.command()(report.report)
+app.command()(serve.serve)
+app.command()(agree.agree)
 app.command()(evaluate.evaluate)
 app.command()(train.train)
 app.add_typer(visibility.app, name="visibility")
