@@ -14,10 +14,10 @@ from tropelens.cli.output import require_writable
 from tropelens.corpus.captions import read_captions
 from tropelens.corpus.inputs import embedded_lexicon, read
 from tropelens.data.catalogue import fetch
-from tropelens.files import replacing
 from tropelens.visibility import vectors
 from tropelens.visibility.concreteness import concreteness_level, read_ratings
 from tropelens.visibility.lexicon import count_words, key
+from tropelens.word_vectors import write_vectors
 from tropelens.writers.base import printable, to_json
 
 app = typer.Typer(
@@ -111,13 +111,10 @@ def export(
     shared: Annotated[bool, Option("--shared/--per-word", help="Whether a class shares one vector.")] = True,
     seed: Annotated[int, Option(min=0, metavar="N")] = 0,
 ) -> None:
-    """Write the visibility embeddings in word2vec's text format."""
+    """Write the visibility embeddings in word2vec's text format, or its binary one for a .bin file."""
     require_writable(output, [lexicon] if lexicon else [])
-    rows = list(vectors.embeddings(options.load_lexicon(lexicon), length, variance, shared, seed))
-    numbers = " %.6f" * length
-    with replacing(output) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(f"{len(rows)} {length}\n")
-        file.writelines(f"{word}{numbers % tuple(vector.tolist())}\n" for word, vector in rows)
+    embeddings = vectors.embeddings(options.load_lexicon(lexicon), length, variance, shared, seed)
+    write_vectors(output, dict(embeddings))
 
 
 def _captions(paths: list[Path]) -> Iterator[str]:
