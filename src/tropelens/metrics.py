@@ -40,6 +40,23 @@ def f1_interval(
     return float(low), float(high)
 
 
+def f1_gain_interval(
+    gold: ArrayLike, before: ArrayLike, after: ArrayLike, groups: ArrayLike, resamples: int = 1000
+) -> tuple[float, float]:
+    """A 95% paired bootstrap interval for the mean gain in F1, resampling both the groups and the seeds.
+
+    `before` and `after` have a row of predictions for each seed.
+    """
+    gold, runs = np.asarray(gold, dtype=bool), np.asarray([before, after], dtype=bool)
+    group = np.unique(np.asarray(groups), return_inverse=True)[1]
+    random, count, seeds = np.random.default_rng(0), group.max() + 1, runs.shape[1]
+    weights = random.multinomial(count, np.full(count, 1 / count), resamples).astype(float)[:, group].T
+    f1 = _percent(2 * (runs & gold) @ weights, runs @ weights + gold @ weights)
+    gains = np.take_along_axis(f1[1] - f1[0], random.integers(seeds, size=(seeds, resamples)), 0)
+    low, high = np.percentile(gains.mean(0), [2.5, 97.5])
+    return float(low), float(high)
+
+
 def fit_threshold(gold: ArrayLike, probabilities: ArrayLike) -> float:
     """The threshold with the best F1. The grid is coarse, since a finer one would only fit noise."""
     grid = [step / 20 for step in range(1, 20)]

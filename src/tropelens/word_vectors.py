@@ -3,7 +3,7 @@
 import codecs
 import gzip
 import zlib
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
@@ -21,15 +21,19 @@ _WIDEST = 65_536
 _CHUNK = 2**20
 
 
-def read_vectors(path: Path, wanted: Container[str] | None = None) -> dict[str, Vector]:
-    """The vectors of all words, or of the `wanted` ones, in the file's order. It may end in `.gz` too.
+def read_vectors(path: Path, wanted: Container[str] | None = None, first: int = 0) -> dict[str, Vector]:
+    """The vectors of all words, or of the `wanted` ones and the `first` so many, in the file's order.
 
-    Of a word that is there twice, the first vector counts.
+    The file's name may end in `.gz` too. Of a word that is there twice, the first vector counts.
     """
+
+    def keep(word: str) -> bool:
+        return wanted is None or len(vectors) < first or word in wanted
+
     vectors: dict[str, Vector] = {}
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            for word, vector in (_from_binary if _is_binary(path) else _from_text)(file, wanted):
+            for word, vector in (_from_binary if _is_binary(path) else _from_text)(file, keep):
                 if not np.isfinite(vector).all():
                     raise ValueError(f"the vector of {word[:40]!r} is not finite")
                 vectors.setdefault(word, vector)
@@ -70,7 +74,7 @@ def _header(line: bytes) -> tuple[int, int] | None:
     return None
 
 
-def _from_text(file: BufferedIOBase, wanted: Container[str] | None) -> Iterator[tuple[str, Vector]]:
+def _from_text(file: BufferedIOBase, keep: Callable[[str], bool]) -> Iterator[tuple[str, Vector]]:
     lines = enumerate(chain([file.readline().removeprefix(codecs.BOM_UTF8)], file), 1)
     filled = ((number, line) for number, line in lines if line and not line.isspace())
     first = next(filled, (1, b""))
@@ -81,19 +85,19 @@ def _from_text(file: BufferedIOBase, wanted: Container[str] | None) -> Iterator[
     for number, line in chain([first], filled) if count is None else filled:
         seen += 1
         # The first line is always parsed, so that a file of another kind is never taken for an empty one.
-        if wanted is None or seen == 1 or _decode(line.split(None, 1)[0]) in wanted:
+        if seen == 1 or keep(_decode(line.split(None, 1)[0])):
             name, *values = line.rsplit(None, width)  # a few of GloVe's words hold spaces
             try:
                 vector = np.array(values, dtype=np.float32).reshape(width)
             except ValueError:
                 raise ValueError(f"line {number} is not a word and {width} numbers") from None
-            if wanted is None or _decode(name) in wanted:
+            if keep(_decode(name)):
                 yield _decode(name), vector
     if count is not None and seen < count:
         raise ValueError(f"it ends after {seen:,} of its {count:,} words")
 
 
-def _from_binary(file: BufferedIOBase, wanted: Container[str] | None) -> Iterator[tuple[str, Vector]]:
+def _from_binary(file: BufferedIOBase, keep: Callable[[str], bool]) -> Iterator[tuple[str, Vector]]:
     count, width = _header(file.readline(100)) or (0, 0)
     if not 0 < width <= _WIDEST:
         raise ValueError("it does not begin with the number of words and their width")
@@ -105,7 +109,7 @@ def _from_binary(file: BufferedIOBase, wanted: Container[str] | None) -> Iterato
         if space < 0 or space + 1 + 4 * width > len(data):
             raise ValueError(f"it ends after {seen:,} of its {count:,} words")
         word, start = _decode(data[start:space].lstrip(b"\n")), space + 1 + 4 * width
-        if wanted is None or word in wanted:
+        if keep(word):
             yield word, np.frombuffer(data, "<f4", width, space + 1).copy()
     if data[start:].strip():
         raise ValueError(f"it goes on after its {count:,} words")

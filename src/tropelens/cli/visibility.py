@@ -13,9 +13,9 @@ from tropelens.cli.messages import print_table, say
 from tropelens.cli.output import require_writable
 from tropelens.corpus.captions import read_captions
 from tropelens.corpus.inputs import embedded_lexicon, read
-from tropelens.data.catalogue import fetch
+from tropelens.data.norms import load_ratings
 from tropelens.visibility import vectors
-from tropelens.visibility.concreteness import concreteness_level, read_ratings
+from tropelens.visibility.concreteness import concreteness_level, corpora_of
 from tropelens.visibility.lexicon import count_words, key
 from tropelens.word_vectors import write_vectors
 from tropelens.writers.base import printable, to_json
@@ -24,7 +24,6 @@ app = typer.Typer(
     help="Build and use lexicons of what can be seen.", no_args_is_help=True, rich_markup_mode=None
 )
 
-_PUBLIC_RATINGS = {"40k": "norms/Concreteness_ratings_Brysbaert_et_al_BRM.txt", "mrc": "norms/mrc.csv"}
 Output = Annotated[Path, Option("--output", "-o", metavar="FILE", readable=False)]
 
 
@@ -83,19 +82,11 @@ def level(
     format: options.ReportFormat = "text",
 ) -> None:
     """Measure how concrete a corpus is (Diff/Range%). Without one, measure the lexicon's own corpora."""
-    public = _PUBLIC_RATINGS.get(ratings.lower())
-    rated = read_ratings(fetch(public) if public else Path(ratings))
+    rated = load_ratings(ratings)
     if paths:
         corpora = {" ".join(map(str, paths)): set(count_words(_captions(paths)))}
     else:
-        counts = options.load_lexicon(lexicon)
-        captions, reference = set(counts.captions), set(counts.reference)
-        corpora = {
-            "captions": captions,
-            "reference": reference,
-            "reference only": reference - captions,
-            "both": reference & captions,
-        }
+        corpora = corpora_of(options.load_lexicon(lexicon))
     levels = {name: concreteness_level(words, rated)._asdict() for name, words in corpora.items()}
     _show(
         [{"corpus": name} | {k: round(v, 2) for k, v in row.items()} for name, row in levels.items()], format

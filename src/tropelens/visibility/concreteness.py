@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tropelens.errors import TropelensError
 from tropelens.readers.formats import read_table
 from tropelens.readers.table import plain_cells
-from tropelens.visibility.lexicon import key
+from tropelens.visibility.lexicon import Lexicon, key
 
 _RATING_COLUMNS = ("concm", "concreteness", "conc", "cnc", "rating")
 
@@ -29,6 +29,17 @@ def concreteness_level(vocabulary: Container[str], ratings: Mapping[str, float])
         raise TropelensError("A level needs ratings that differ, of words both in the corpus and not in it.")
     means = fmean(inside), fmean(outside)
     return Level(len(inside), means[0], len(outside), means[1], 100 * (means[0] - means[1]) / spread)
+
+
+def corpora_of(lexicon: Lexicon) -> dict[str, set[str]]:
+    """The four vocabularies of the paper's Table 1."""
+    captions, reference = set(lexicon.captions), set(lexicon.reference)
+    return {
+        "captions": captions,
+        "reference": reference,
+        "reference only": reference - captions,
+        "both": reference & captions,
+    }
 
 
 def read_ratings(path: Path) -> dict[str, float]:
