@@ -64,3 +64,9 @@ def test_a_word_with_a_space_is_not_written(folder):
     with pytest.raises(TropelensError, match="black hole"):
         write_vectors(folder / "v.bin", {"black hole": np.ones(2)})
     assert not list(folder.iterdir())
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin"])
+def test_the_first_words_can_be_kept_too(folder, name):
+    write_vectors(folder / name, dict.fromkeys("abcde", np.ones(2)))
+    assert list(read_vectors(folder / name, {"d"}, first=2)) == ["a", "b", "d"]

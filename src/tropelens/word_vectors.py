@@ -51,7 +51,7 @@ def write_vectors(path: Path, vectors: Mapping[str, NDArray[np.floating[Any]]]) 
     numbers, binary = b" %.6f" * width, _is_binary(path)
     with (
         replacing(path) as scratch,
-        gzip.open(scratch, "wb") if path.suffix.lower() == ".gz" else scratch.open("wb") as file,
+        gzip.open(scratch, "wb", 1) if path.suffix.lower() == ".gz" else scratch.open("wb") as file,
     ):
         file.write(b"%d %d\n" % (len(vectors), width))
         for word, vector in vectors.items():

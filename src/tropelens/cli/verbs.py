@@ -12,6 +12,7 @@ from tropelens.cli import options
 from tropelens.cli.messages import say
 from tropelens.data.norms import load_ratings
 from tropelens.errors import TropelensError, needs_extra
+from tropelens.files import require_free
 from tropelens.verbs import load
 from tropelens.verbs.sets import own_verbs, vua_verbs
 from tropelens.verbs.settings import ENCODER, authors_settings, settings_for
@@ -110,17 +111,16 @@ def train_classifier(output: Path, given: dict[str, Any]) -> None:
     has_visibility = given.get("visibility", not ratings)
     if not (has_context or static or ratings or has_visibility):
         raise options.usage_error("no input is left. Keep the context, --vectors, visibility or --ratings.")
+    require_free(output)
     items, split = own_verbs(data, seed) if data else vua_verbs()
     settings = replace(
         (authors_settings if given.get("authors") else settings_for)(len(items), seed),
         **{name: given[name] for name in ("epochs", "learning_rate", "verb_index") if name in given},
     )
     with needs_extra("train"):
-        from tropelens.training.run import require_free
         from tropelens.verbs import vectors
         from tropelens.verbs.classifier import Classifier
         from tropelens.verbs.context import Context
-    require_free(output)
     tables = {}
     if static:
         tables["static"] = vectors.static_vectors(static, items, _COMMON_WORDS)

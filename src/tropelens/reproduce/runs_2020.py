@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from tropelens.corpus.inputs import embedded_lexicon
 from tropelens.data.norms import load_ratings
+from tropelens.encoders.padding import best_device
 from tropelens.files import read_versioned, write_versioned
 from tropelens.reproduce.protocol_2020 import SetName, VerbSet
-from tropelens.training.descent import best_device
 from tropelens.verbs.context import Context
 from tropelens.verbs.fitting import fit, predict
 from tropelens.verbs.inputs import Inputs, sentences_of

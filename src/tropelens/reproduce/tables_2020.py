@@ -37,10 +37,12 @@ TITLES: dict[SetName, str] = {
     "trofi": "Beyond the paper: TroFi, 10 shuffled folds",
 }
 _LEVELS = {"40k": (25.49, 2.74, -17.30, 14.84), "mrc": (24.53, -0.28, -24.44, 13.34)}
-# The paper takes the baseline and the row without visibility from Gao et al. (2018).
+# The paper takes the baseline and the row without visibility from Gao et al. (2018), once for both orders.
 _PUBLISHED: dict[tuple[SetName, Row], Scores] = {
     ("mohx", "baseline"): Scores(39.1, 26.7, 31.3),
     ("mohx", "context+static"): Scores(75.3, 84.3, 79.1),
+    ("mohx-shuffled", "baseline"): Scores(39.1, 26.7, 31.3),
+    ("mohx-shuffled", "context+static"): Scores(75.3, 84.3, 79.1),
     ("mohx", "context+static+visibility"): Scores(79.5, 81.84, 80.46),
     ("mohx", "context+visibility"): Scores(79.35, 84.6, 81.57),
     ("mohx-shuffled", "context+static+visibility"): Scores(80, 80.62, 80.02),

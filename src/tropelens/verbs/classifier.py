@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
+from tropelens.encoders.padding import best_device
 from tropelens.errors import TropelensError
 from tropelens.evaluation.benchmarks import Item
-from tropelens.files import read_versioned, write_versioned
-from tropelens.training.descent import best_device
+from tropelens.files import new_folder, read_versioned, write_versioned
 from tropelens.verbs.context import Context
 from tropelens.verbs.fitting import fit, predict
 from tropelens.verbs.inputs import Inputs, sentences_of
@@ -109,19 +108,12 @@ class Classifier:
 
     def save(self, output: Path) -> None:
         """`output` is a new or empty folder. It is filled whole or not at all."""
-        output = output.resolve()
-        output.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=output.parent, prefix=".") as scratch:
-            folder = Path(scratch, "model")
-            folder.mkdir()
+        with new_folder(output) as folder:
             write_versioned(folder / MANIFEST, FORMAT, asdict(self.manifest), indent=2)
             save_file({name: w.cpu() for name, w in self.network.state_dict().items()}, folder / NETWORK)
             for name, vectors in self.vectors.items():
                 writable = {word: vector for word, vector in vectors.items() if word.split() == [word]}
                 write_vectors(folder / f"{name}.bin", writable)
-            if output.exists():
-                output.rmdir()
-            folder.rename(output)
 
     @classmethod
     def load(cls, folder: Path, encoder: str | None = None) -> Self:

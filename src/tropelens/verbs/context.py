@@ -15,11 +15,11 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from tropelens.detect.windows import Windower
+from tropelens.encoders.padding import best_device
 from tropelens.encoders.pieces import Pieces
-from tropelens.errors import TropelensError, needs_extra
+from tropelens.errors import needs_extra
 from tropelens.files import replacing
 from tropelens.progress import progress
-from tropelens.training.descent import best_device
 from tropelens.verbs.elmo import Elmo, is_elmo
 from tropelens.verbs.inputs import Words
 from tropelens.verbs.lengths import by_length
@@ -86,18 +86,16 @@ class _ElmoMean(Elmo):
 
 
 class _Transformer:
-    """The mean of the upper half of the layers, at each word's first and last piece."""
+    """The mean of all layers above the embeddings, at each word's first and last piece."""
 
     def __init__(self, name: str) -> None:
         with needs_extra("train"):
-            from transformers import AutoModel, AutoTokenizer, logging
-        logging.set_verbosity_error()  # or it lists the unused layers of the checkpoint
-        logging.disable_progress_bar()
-        try:
+            from transformers import AutoModel, AutoTokenizer
+
+            from tropelens.encoders.tagger import loading
+        with loading(name):
             tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
             self._model = AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32).eval()
-        except (OSError, ValueError, SafetensorError) as error:
-            raise TropelensError(f"Could not load the encoder '{name}': {error}") from error
         self._windower = Windower(Pieces(tokenizer), Lexicon())
         self.width: int = self._model.config.hidden_size
         # The pooler is never used, and is drawn at random where a checkpoint has none.
@@ -112,7 +110,7 @@ class _Transformer:
         for batch in by_length(windows, lambda pair: pair[1].inputs["ids"].size, _SENTENCES_AT_ONCE):
             ids = torch.from_numpy(np.concatenate([window.inputs["ids"] for _, window in batch]))
             layers = self._model(input_ids=ids.to(device), output_hidden_states=True).hidden_states
-            means = torch.stack(layers[len(layers) // 2 :]).mean(0).cpu()
+            means = torch.stack(layers[1:]).mean(0).cpu()
             for (number, (read, kept, inputs)), pieces in zip(batch, means, strict=True):
                 words = (pieces[inputs["first"][0]] + pieces[inputs["last"][0]]) / 2
                 yield number, kept.start, words[kept.start - read.start : kept.stop - read.start]

@@ -24,7 +24,7 @@ from tropelens.verbs.settings import Settings
 log = logging.getLogger(__name__)
 
 _ENOUGH_FOR_F1 = 500
-"""With fewer development items F1 is mostly noise: the loss chooses the epoch, and the threshold is 0.5."""
+"""With fewer development items, F1 and its best threshold are mostly noise."""
 
 
 class Fitted(NamedTuple):
@@ -86,9 +86,10 @@ def predict(network: Network, inputs: Inputs, items: Sequence[int]) -> NDArray[n
 
 def _judge(gold: NDArray[np.bool_], probabilities: NDArray[np.float32]) -> tuple[float, float]:
     """How good an epoch is, and the threshold to use with it."""
-    likelihood = float(np.log(np.where(gold, probabilities, 1 - probabilities) + 1e-7).mean())
-    if len(gold) < _ENOUGH_FOR_F1 or np.isnan(likelihood):
-        return likelihood, 0.5
+    # Not the loss, which a few confident mistakes would turn towards an early and weaker epoch.
+    expected_accuracy = float(np.where(gold, probabilities, 1 - probabilities).mean())
+    if len(gold) < _ENOUGH_FOR_F1 or np.isnan(expected_accuracy):
+        return expected_accuracy, 0.5
     threshold = fit_threshold(gold, probabilities)
     return precision_recall_f1(gold, probabilities >= threshold).f1, threshold
 

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
+from tropelens.encoders.padding import best_device
 from tropelens.evaluation.benchmarks import Item
-from tropelens.training.descent import best_device
 from tropelens.verbs.lengths import by_length
 from tropelens.verbs.vectors import Vectors, spellings
 from tropelens.visibility.vectors import UNKNOWN

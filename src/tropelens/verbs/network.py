@@ -6,7 +6,9 @@ from torch import Tensor, nn
 from tropelens.verbs.settings import Settings
 
 _INDEX_WIDTH = 50
-_INDEX_SPREAD = 1.0
+_INDEX_SPREAD = 4.0
+"""The index has to make itself heard beside a thousand other inputs."""
+_GATE_OPENING = 3.0
 
 
 class Network(nn.Module):
@@ -18,12 +20,22 @@ class Network(nn.Module):
         self.register_buffer("centre", torch.zeros(context_width))
         self.register_buffer("spread", torch.ones(context_width))
         index_width = _INDEX_WIDTH * settings.verb_index
-        self.index = nn.Parameter(torch.randn(2, index_width) * _INDEX_SPREAD)
+        self.index = nn.Parameter(torch.randn(index_width) * torch.tensor([[-1], [1]]) * _INDEX_SPREAD)
         self.before, self.inside, self.after = map(nn.Dropout, settings.dropouts)
         width = context_width + tables_width + index_width
         self.lstm = nn.LSTM(width, settings.hidden, batch_first=True, bidirectional=True)
         self.attention = nn.Linear(2 * settings.hidden, 1)
         self.output = nn.Linear(2 * settings.hidden, 2)
+        if settings.verb_index:
+            self._open_gates_at_verb()
+
+    @torch.no_grad()
+    def _open_gates_at_verb(self) -> None:
+        """From a random start, a small set is learned by heart before the network finds the verb."""
+        opening = _GATE_OPENING * self.index[1] / self.index[1].square().sum()
+        for name in ("weight_ih_l0", "weight_ih_l0_reverse"):
+            enter, _, _, leave = self.lstm.get_parameter(name)[:, -_INDEX_WIDTH:].chunk(4)
+            enter[:] = leave[:] = opening
 
     def standardise(self, context: Tensor) -> None:
         """A few of a transformer's dimensions are many times larger than the rest, and would drown them."""

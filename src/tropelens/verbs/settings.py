@@ -26,8 +26,8 @@ class Settings:
 def settings_for(items: int, seed: int = 0) -> Settings:
     """Chosen on development data, with frozen roberta-base."""
     if items < _SMALL:
-        return Settings("adam", 1e-3, 32, (0.3, 0.2, 0.2), 8, seed=seed)
-    return Settings("adam", 1e-3, 64, (0.3, 0.2, 0.2), 5, seed=seed)
+        return Settings("adam", 1e-3, 32, (0.5, 0.2, 0.2), 6, seed=seed)
+    return Settings("adam", 1e-3, 64, (0.5, 0.2, 0.2), 4, seed=seed)
 
 
 def authors_settings(items: int, seed: int = 0) -> Settings:
