@@ -9,10 +9,11 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import openpyxl
 import pytest
 import torch
 import transformers
-from conftest import EXAMPLE, run
+from conftest import EXAMPLE, records, run
 from safetensors.torch import load_file
 from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from tokenizers.processors import RobertaProcessing
@@ -202,3 +203,36 @@ def test_the_command_distils_into_another_kind_of_encoder(roberta, folder):
     [token] = tropelens.load("mine").scan_tokens([["</s>"]])[0].tokens
     assert (token.pos, token.head) == (None, None)
     assert run("scan", EXAMPLE, "--model", "mine", "--format", "conllu").returncode == 0
+
+
+def test_a_corrected_workbook_adapts_the_embedded_model(folder):
+    """A team that does not count `collapsed` as a metaphor teaches the model so."""
+    things = "plan deal market economy theory alliance campaign strategy system currency".split()
+    ends = ["in March", "last year", "without warning"]
+    Path("news.txt").write_text(" ".join(f"The {thing} collapsed {end}." for thing in things for end in ends))
+    assert run("scan", "news.txt", "-o", "labels.xlsx").returncode == 0
+    workbook = openpyxl.load_workbook("labels.xlsx")
+    sheet = next(sheet for sheet in workbook if "is_metaphor" in [cell.value for cell in sheet[1]])
+    column = {cell.value: cell.column - 1 for cell in sheet[1]}
+    for row in sheet.iter_rows(min_row=2):
+        if row[column["text"]].value == "collapsed":
+            row[column["is_metaphor"]].value = 0
+    workbook.save("labels.xlsx")
+
+    result = run("train", "--from", "base", "--data", "labels.xlsx", "-o", "mine")
+    assert "Adapting helped." in result.stderr, result.stderr
+    text = "The empire collapsed. Debt is strangling the town."
+    marks = {}
+    for model in ("base", "mine"):
+        rows = records(run("scan", "--text", text, "--model", model, "--format", "jsonl").stdout)
+        marks[model] = [(t["lemma"], t["pos"]) for row in rows for t in row["tokens"] if t["is_metaphor"]]
+    assert marks == {"base": [("collapse", "VERB"), ("strangle", "VERB")], "mine": [("strangle", "VERB")]}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [([], "needs the labels"), (["--data", EXAMPLE, "--layers", 2], "--layers cannot")],
+)
+def test_adapting_refuses_what_it_cannot_use(folder, arguments, cause):
+    result = run("train", "--from", "base", "-o", "mine", *arguments)
+    assert (result.returncode, cause in result.stderr) == (2, True)

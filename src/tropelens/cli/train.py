@@ -4,29 +4,32 @@ import shutil
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
-from tropelens.cli import options
+from tropelens.cli import options, verbs
 from tropelens.cli.messages import say
 from tropelens.corpus.inputs import read
 from tropelens.data.examples import Parse, hold_out
 from tropelens.data.labelled import read_labelled
 from tropelens.data.vua import read_vua
 from tropelens.errors import needs_extra
-from tropelens.files import work_folder
+from tropelens.files import require_free, work_folder
 from tropelens.training.settings import Settings
 from tropelens.training.teachers import unlabelled, with_scores, with_syntax
 
 _DEFAULT = Settings()
+_FOR_ADAPTING = {"output", "data", "start", "epochs", "learning_rate", "seed", "system"}
 
 
 def train(
+    command: Context,
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="The model folder to create.")],
     data: Annotated[
         Path | None,
-        Option(
-            metavar="TABLE", exists=True, dir_okay=False, help="Your own labels. [default: the VUA corpus]"
-        ),
+        Option(metavar="PATH", exists=True, help="Your own labels. [default: the VUA corpus]"),
+    ] = None,
+    start: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="Adapt this model to --data, not start anew.")
     ] = None,
     encoder: Annotated[
         str, Option(metavar="NAME", help="A Hugging Face encoder, or its folder.")
@@ -47,13 +50,31 @@ def train(
     prose: Annotated[
         list[Path] | None, Option(metavar="PATH", help="Unlabelled documents for the teacher to label.")
     ] = None,
+    system: verbs.System = "tagger",
+    context: verbs.UseContext = True,
+    vectors: verbs.VectorsFile = None,
+    verb_index: verbs.VerbIndex = True,
+    ratings: verbs.Ratings = None,
+    authors: verbs.AuthorsSettings = False,
+    cache: verbs.CacheFolder = None,
 ) -> None:
     """Train a model folder. After an interruption, run the same command."""
+    given = verbs.given_options(command, system)
+    if system == "2020":
+        verbs.train_classifier(output, given)
+        return
+    if start:
+        if not data:
+            raise options.usage_error("--from needs the labels to adapt to. Name them with --data.")
+        for name in sorted(given.keys() - _FOR_ADAPTING):
+            raise options.usage_error(f"--{name} cannot be changed in a model that is adapted with --from.")
+        _adapt(start, data, output, Settings(epochs=epochs, learning_rate=learning_rate, seed=seed))
+        return
     if prose and not teacher:
         raise options.usage_error("--prose has no labels, so it needs a --teacher.")
     with needs_extra("train"):
         from tropelens.training import run
-    run.require_free(output)
+    require_free(output)
     scorer = options.load_detector(teacher) if teacher else None
     base = options.load_detector("base")
     checkpoints = work_folder(output)
@@ -86,3 +107,18 @@ def train(
     )
     shutil.rmtree(checkpoints)
     say(f"Wrote {output}: development F1 {manifest.scores['f1']:.1f} at threshold {manifest.threshold}")
+
+
+def _adapt(start: str, data: Path, output: Path, settings: Settings) -> None:
+    require_free(output)
+    examples, held_out = hold_out(read_labelled(data), settings.seed, parts=5)
+    with needs_extra("train"):
+        from tropelens.training.adapting import adapt
+    detector, checkpoints = options.load_detector(start), work_folder(output)
+    result = adapt(detector, examples, held_out, output, settings, checkpoints=checkpoints, source=data.name)
+    shutil.rmtree(checkpoints)
+    say(
+        f"Wrote {output}. On {result.items:,} held-out words, F1 was {result.before:.1f} and is now "
+        f"{result.after:.1f} (95% interval of the gain: {result.low:+.1f} to {result.high:+.1f}). "
+        + result.verdict
+    )

@@ -69,7 +69,7 @@ def verbs(
     """Say whether a given verb is a metaphor in its sentence, by the 2020 paper's classifier."""
     named = [name for name in (verb, index) if name is not None]
     if table and text is None and not named:
-        targets = [target for target, _ in read_targets(table, ("sentence", "index"))]
+        targets = [target for target, _ in read_targets(table)]
     elif not table and text is not None and len(named) == 1:
         try:
             targets = [Target.of(text, named[0])]

@@ -53,6 +53,7 @@ class Tagger(nn.Module):
             self.encoder = transformers.AutoModel.from_pretrained(
                 encoder, use_safetensors=True, dtype=torch.float32, **depth
             )
+        self.rank = rank
         if rank:
             add_adapters(self.encoder, rank)
         # Frozen, so that words which training never shows stay comparable with those it does.

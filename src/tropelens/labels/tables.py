@@ -59,17 +59,28 @@ def has_targets(record: Record) -> bool:
     return bool(sentence and is_text and _column(record, _TARGET_NAMES) and _column(record, _ROLES["label"]))
 
 
-def read_targets(file: File, first: Record, records: Iterable[Record]) -> LabelReading:
+def target_rows(first: Record, records: Iterable[Record]) -> Iterator[tuple[list[str], range, bool | None]]:
+    """Each row's words, the indexes of its target, and its label. A `ValueError` names a bad row."""
     columns = [_column(first, names) for names in (("sentence", "text"), _TARGET_NAMES, _ROLES["label"])]
-    sentences = []
+    if not all(columns[:2]):
+        raise ValueError("a table of targets needs rows with the columns sentence and index.")
     for number, record in enumerate(records, 1):
         sentence, index, label = (_text(record.get(column)) for column in columns)
         try:
             words = sentence.split()
-            target, verdict = _target(index, len(words)), parse_label(label)
+            yield words, _target(index, len(words)), parse_label(label)
         except ValueError as error:
-            raise _bad_row(file, number, error) from error
-        sentences.append([Word(word, verdict if i in target else None) for i, word in enumerate(words)])
+            raise ValueError(in_row(number, error)) from error
+
+
+def read_targets(file: File, first: Record, records: Iterable[Record]) -> LabelReading:
+    try:
+        sentences = [
+            [Word(word, verdict if index in target else None) for index, word in enumerate(words)]
+            for words, target, verdict in target_rows(first, records)
+        ]
+    except ValueError as error:
+        raise file.error(str(error)) from error
     yield assemble(file.name, sentences)
 
 
@@ -190,4 +201,8 @@ def _whole_number(cell: str) -> int | None:
 
 
 def _bad_row(file: File, number: int, problem: object) -> Exception:
-    return file.error(f"row {number} below the header: {problem}.")
+    return file.error(in_row(number, problem))
+
+
+def in_row(number: int, problem: object) -> str:
+    return f"row {number} below the header: {str(problem).removesuffix('.')}."

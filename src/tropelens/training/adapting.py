@@ -1,5 +1,6 @@
 """Adapting a finished model to the user's labels, and finding out whether that helped."""
 
+import math
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,11 +13,19 @@ import torch
 from tropelens.data.examples import Example, Parse
 from tropelens.detect import folder as files
 from tropelens.detect.detector import Detector, load
+from tropelens.errors import TropelensError
 from tropelens.files import new_folder, require_free
 from tropelens.metrics import f1_gain_interval, precision_recall_f1
 from tropelens.training.recovery import recover
 from tropelens.training.run import figures, fit_examples, judged_scores, save_network
 from tropelens.training.settings import Settings
+from tropelens.training.teachers import unlabelled
+
+_BATCH_PIECES = 256
+_FEWEST_WORDS = 2000
+"""Overturning a confident score takes many steps, so less data than this is repeated."""
+_REHEARSAL = Path(__file__).with_name("rehearsal.txt")
+"""Varied sentences that are to keep their scores. Without them, one correction spreads to every metaphor."""
 
 
 class Comparison(NamedTuple):
@@ -50,14 +59,17 @@ def adapt(
     It keeps its calibration and threshold: a few labels would fit them worse, and `held_out` stays unused.
     """
     require_free(output)
+    if not any(label is not None for example in examples for label in example.labels):
+        raise TropelensError(f"{source} has too few labelled sentences: a fifth of them are held out.")
     origin, manifest = start.model.folder, start.model.manifest
+    settings = replace(settings, batch_pieces=_BATCH_PIECES)
     torch.manual_seed(settings.seed)
     model = recover(origin)
     tags = manifest.pos_tags, manifest.relations
     fit_examples(
         model,
         start.model.windower,
-        _anchored(examples, start),
+        _lessons(examples, start),
         held_out,
         tags,
         settings,
@@ -86,6 +98,13 @@ def adapt(
     return Comparison(
         len(gold), before_f1, after_f1, *f1_gain_interval(gold, marks[:1], marks[1:], sentences)
     )
+
+
+def _lessons(examples: Sequence[Example], start: Detector) -> list[Example]:
+    repeats = math.ceil(_FEWEST_WORDS / sum(len(example.words) for example in examples))
+    lines = _REHEARSAL.read_text("utf-8").splitlines() if start.model.manifest.language == "en" else []
+    rehearsal = [example for line in lines for example in unlabelled(line)]
+    return repeats * _anchored(examples, start) + _anchored(rehearsal, start)
 
 
 def _anchored(examples: Sequence[Example], start: Detector) -> list[Example]:

@@ -19,6 +19,7 @@ from tropelens.training.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_ADAPTER_RATE = 4e-4
 _HEAD_RATE = 1e-3
 # Syntax has three losses, each larger than the metaphor loss, and would otherwise take over the encoder.
 _SYNTAX_WEIGHT = 0.12
@@ -55,7 +56,12 @@ def fit(
             advance(step - done)
             done = step
             if step % len(epochs[0]) == 0:
-                log.info("Step %d of %d: development F1 %.1f", step, len(batches), _f1(model, development))
+                log.info(
+                    "Step %d of %d: F1 %.1f at the best threshold",
+                    step,
+                    len(batches),
+                    _f1(model, development),
+                )
 
 
 def calibrate(model: Tagger, development: list[Row]) -> None:
@@ -82,7 +88,7 @@ def calibrate(model: Tagger, development: list[Row]) -> None:
 
 def _optimiser(model: Tagger, settings: Settings) -> torch.optim.Optimizer:
     # Wider encoders need gentler steps: this gives 1.6e-4 at width 384 and 4e-5 at 768.
-    rate = settings.learning_rate or 4e-5 * (768 / model.width) ** 2
+    rate = settings.learning_rate or (_ADAPTER_RATE if model.rank else 4e-5 * (768 / model.width) ** 2)
     trainable = model.trained_weights()
     heads = [trainable.pop(name) for name in list(trainable) if name.startswith(("metaphor.", "syntax."))]
     groups = [{"params": list(trainable.values()), "lr": rate}, {"params": heads, "lr": _HEAD_RATE}]

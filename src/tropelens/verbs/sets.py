@@ -36,10 +36,10 @@ def vua_verbs() -> tuple[list[Item], Split]:
 
 def own_verbs(path: Path, seed: int) -> tuple[list[Item], Split]:
     """Rows with a blank label are left out."""
-    targets = read_targets(path, ("sentence", "index", "label"))
+    targets = read_targets(path)
     items = [target.item(bool(label)) for target, label in targets if label is not None]
     if not items:
-        raise TropelensError(f"{path}: no verb has a label.")
+        raise TropelensError(f"{path}: no verb has a label, in a column called label.")
     if len({item.is_metaphor for item in items}) == 1:
         raise TropelensError(
             f"{path}: every label is {int(items[0].is_metaphor)}, so there is only one class. "

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from tropelens.data.labelled import _label, _rows
 from tropelens.document import is_word
 from tropelens.errors import TropelensError
 from tropelens.evaluation.benchmarks import Item
+from tropelens.labels.tables import in_row, target_rows
+from tropelens.readers.formats import read_table
 from tropelens.text.words import split_words
 from tropelens.visibility.lexicon import key
 
@@ -36,20 +37,19 @@ class Target(NamedTuple):
         return Item(self.tokens, self.token, is_metaphor)
 
 
-def read_targets(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[Target, float | None]]:
-    """Each row's verb and, if `label` is among the `columns` asked for, its label."""
-    rows = list(_rows(path))
-    if not rows or not set(columns) <= rows[0].keys():
-        raise TropelensError(f"{path}: a table of verbs needs rows with the columns {', '.join(columns)}.")
-    for row in rows:
-        index = row.get("index", "").removesuffix(".0")
-        try:
-            if not index.isdecimal() or len(index) > 9:
-                raise TropelensError(f"the index {index[:20]!r} is not that of a word, counted from 0.")
-            target = Target.of(row.get("sentence", ""), int(index))
-        except TropelensError as error:
-            raise TropelensError(f"{row['place']}: {error}") from error
-        yield target, _label(row) if "label" in columns else None
+def read_targets(path: Path) -> Iterator[tuple[Target, bool | None]]:
+    """Each row's verb, and its label if it has one."""
+    records = list(read_table(path))
+    try:
+        for number, (words, indexes, label) in enumerate(
+            target_rows(records[0] if records else {}, records), 1
+        ):
+            try:
+                yield Target.of(words, indexes.start), label
+            except TropelensError as error:
+                raise ValueError(in_row(number, error)) from error
+    except ValueError as error:
+        raise TropelensError(f"{path}, {error}") from error
 
 
 def _by_index(tokens: list[tuple[int, str]], index: int, words: list[str]) -> int:
