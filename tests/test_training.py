@@ -20,7 +20,10 @@ from tokenizers.processors import RobertaProcessing
 
 import tropelens
 from tropelens.data.examples import Example, Parse
+from tropelens.encoders.runtime import OnnxNetwork
+from tropelens.encoders.tagger import Tagger
 from tropelens.training import descent, loop
+from tropelens.training.export import export
 from tropelens.training.run import train
 from tropelens.training.settings import Settings
 from tropelens.training.teachers import unlabelled, with_scores
@@ -236,3 +239,19 @@ def test_a_corrected_workbook_adapts_the_embedded_model(folder):
 def test_adapting_refuses_what_it_cannot_use(folder, arguments, cause):
     result = run("train", "--from", "base", "-o", "mine", *arguments)
     assert (result.returncode, cause in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("kind", ["roberta", "distilbert"])
+def test_the_fused_graph_gives_the_scores_of_the_network(kind, tmp_path):
+    torch.manual_seed(0)
+    sizes = SIZE | {"num_hidden_layers": 2, "vocab_size": 50, "initializer_range": 0.2}
+    transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **sizes)).save_pretrained(
+        tmp_path
+    )
+    model = Tagger(str(tmp_path), 0, 0).eval()
+    export(model, tmp_path / "network.onnx")
+    assert (tmp_path / "network.onnx").read_bytes().count(b"MultiHeadAttention") == 2
+    words, zeros = torch.arange(20)[None], torch.zeros(1, 20, dtype=torch.int64)
+    inputs = {"ids": words + 3, "visibility": zeros, "first": words, "last": words, "casing": zeros}
+    scores = OnnxNetwork(tmp_path / "network.onnx")({name: values.numpy() for name, values in inputs.items()})
+    assert scores["score"].tolist() == pytest.approx(model.decide(**inputs)["score"][0].tolist(), abs=0.02)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from tropelens.detect.windows import WINDOW
 from tropelens.encoders.adapters import merge_adapters
 from tropelens.encoders.tagger import Tagger, quietly
+from tropelens.training.fusion import PLAIN_ATTENTION, fuse_attention, tidy
 
 _SYNTAX_OUTPUTS = ["pos", "head", "head_confidence", "relation"]
 
@@ -41,6 +42,11 @@ def export(model: Tagger, path: Path) -> None:
         # With 7-bit weights the 16-bit sums of CPUs without VNNI cannot saturate, so all CPUs agree.
         reduce_range=True,
     )
+    quantised, config = onnx.load(path), model.encoder.config
+    if config.model_type in PLAIN_ATTENTION:
+        fuse_attention(quantised, config.num_hidden_layers, config.num_attention_heads)
+    tidy(quantised.graph)
+    onnx.save(quantised, path)
 
 
 def _trace(model: Tagger) -> onnx.ModelProto:
@@ -56,7 +62,4 @@ def _trace(model: Tagger) -> onnx.ModelProto:
         verbose=False,
     )
     assert program
-    traced: onnx.ModelProto = program.model_proto
-    for part in (traced.graph, *traced.graph.node, *traced.graph.value_info, *traced.graph.initializer):
-        part.ClearField("metadata_props")  # stack traces, with the paths of the machine that trained it
-    return traced
+    return program.model_proto
