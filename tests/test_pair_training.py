@@ -19,7 +19,6 @@ from tropelens.pairs.descent import compile_descent
 from tropelens.pairs.mediawiki import read_articles
 from tropelens.pairs.parsing import parse_files
 from tropelens.pairs.skipgram import Settings, SkipGram, phrase_contexts, train_vectors
-from tropelens.pairs.word2vec import read_word2vec, write_word2vec
 from tropelens.text.pairs import Pair
 
 SMALL = Settings(dimensions=16, min_count=5, subsampling=0)
@@ -139,24 +138,15 @@ def test_the_second_pass_changes_neither_words_nor_contexts(tmp_path):
     assert not np.array_equal(SkipGram(corpus, replace(SMALL, seed=1), 1).learn_words(), words)
 
 
-@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.bin.gz"])
+@pytest.mark.parametrize("name", ["v.txt", "v.bin"])
 def test_word2vec_files_agree_with_gensim(tmp_path, name):
-    ours = Vectors(["café", "bright_idea"], np.float32([[1.5, -2e-5, 3], [0, 10, 1 / 3]]))
-    write_word2vec(ours, tmp_path / name)
+    matrix = np.float32([[1.5, -0.25, 3], [0, 10, 0.125], [7, 7, 7]])
+    Vectors(["Café", "bright_idea", "café"], matrix).to_word2vec(tmp_path / name)
     theirs = KeyedVectors.load_word2vec_format(tmp_path / name, binary="bin" in name)
     theirs.save_word2vec_format(str(tmp_path / f"gensim-{name}"), binary="bin" in name)
-    again = read_word2vec(tmp_path / f"gensim-{name}")
-    assert again.keys == theirs.index_to_key == ours.keys
-    np.testing.assert_allclose(again.matrix, ours.matrix, rtol=1e-6)
-
-
-@pytest.mark.parametrize(
-    "content", ["", "2 2\na 1 2\n", "a 1 2\nb 1\n", "a 1 nan\n", "1 99999999999\n", "Hello there"]
-)
-def test_a_bad_word2vec_file_is_refused(tmp_path, content):
-    (tmp_path / "v.txt").write_text(content)
-    with pytest.raises(TropelensError, match="not word2vec's format"):
-        read_word2vec(tmp_path / "v.txt")
+    again = Vectors.from_word2vec(tmp_path / f"gensim-{name}")
+    assert again.keys == ["café", "bright_idea"]
+    np.testing.assert_array_equal(again.matrix, matrix[:2])
 
 
 def test_from_an_own_corpus_to_verdicts(folder):

@@ -13,11 +13,11 @@ from tropelens.cli import options
 from tropelens.cli.messages import counted, say
 from tropelens.cli.output import require_writable
 from tropelens.corpus.collection import STANDARD_INPUT
-from tropelens.corpus.inputs import _raise, find_files
 from tropelens.errors import TropelensError
 from tropelens.progress import progress
 from tropelens.readers.base import File, ReadOptions
 from tropelens.readers.packing import spooled
+from tropelens.readers.paths import find_files, raise_error
 
 if TYPE_CHECKING:
     from tropelens.pairs.queries import Query
@@ -62,7 +62,7 @@ def train(
     from tropelens.pairs.skipgram import Settings, train_vectors
 
     _prepare(space, "linguistic")
-    files = [file for path in corpus for file in find_files(path, _raise)]
+    files = [file for path in corpus for file in find_files(path, raise_error)]
     sentences = parse_files(files, options.load_detector(model, threads=threads), encoding)
     settings = Settings(dimensions, epochs, window, negatives, min_count, subsampling, centred, seed)
     _save(train_vectors(sentences, settings, threads), space, "linguistic")
@@ -131,13 +131,12 @@ def export(
 ) -> None:
     """Write vectors in word2vec's format: binary if the file ends in .bin, or else text."""
     from tropelens.pairs.space import EMBEDDED, Space
-    from tropelens.pairs.word2vec import write_word2vec
 
     require_writable(output, list((space or EMBEDDED).iterdir()))
     vectors = Space.load(space or EMBEDDED)["visual" if visual else "linguistic"]
     if not vectors.keys:
         raise TropelensError(f"{space} has no vectors of that kind.")
-    write_word2vec(vectors, output)
+    vectors.to_word2vec(output)
     say(f"Wrote {output}: {vectors}")
 
 
@@ -148,11 +147,11 @@ def import_vectors(
     visual: Visual = False,
 ) -> None:
     """Read vectors in word2vec's format. A phrase's key is predicate_noun."""
-    from tropelens.pairs.word2vec import read_word2vec
+    from tropelens.pairs.vectors import Vectors
 
     modality = "visual" if visual else "linguistic"
     _prepare(space, modality)
-    _save(read_word2vec(file), space, modality)
+    _save(Vectors.from_word2vec(file), space, modality)
 
 
 def queries_in(

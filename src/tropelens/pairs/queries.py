@@ -8,8 +8,8 @@ from importlib import import_module
 from itertools import chain
 from typing import NamedTuple
 
-from tropelens.data.labelled import _LABELS
 from tropelens.errors import TropelensError
+from tropelens.labels.base import LABELS, parse_label, spelling
 from tropelens.readers.base import File
 from tropelens.readers.decoding import open_text
 from tropelens.readers.formats import READERS, TABLES, _explained, ending
@@ -68,19 +68,13 @@ def read_queries(file: File, labelled: bool = False, relation: str | None = None
                 words = Query.of(row["pair"])[:2]
             try:
                 own = relation_named(row["relation"]) if row.get("relation") and not relation else relation
-                yield Query(*words, own, _label(row.get("label", "")) if labelled else None)
-            except TropelensError as error:
+                yield Query(*words, own, parse_label(row.get("label")) if labelled else None)
+            except (TropelensError, ValueError) as error:
                 raise file.error(f"in pair {number}, {error}") from error
     except Exception as error:  # each library has its own ways to reject a damaged file
         raise _explained(file, error) from error
     if not number:
         raise file.error("it holds no pairs.")
-
-
-def _label(cell: str) -> bool | None:
-    if cell.lower() not in _LABELS:
-        raise TropelensError(f"the label {cell[:40]!r} is not 1, 0 or blank.")
-    return None if (label := _LABELS[cell.lower()]) is None else bool(label)
 
 
 def _rows(file: File) -> Iterator[_Row]:
@@ -130,7 +124,7 @@ def _line(fields: list[str]) -> _Row:
     """Two words, and then perhaps a relation and a label, in either order."""
     row = {"word1": fields[0], "word2": " ".join(fields[1:2])}
     for field in fields[2:]:
-        role = "label" if field.lower() in _LABELS else "relation" * (simplified(field) in _RELATION_NAMES)
+        role = "label" if spelling(field) in LABELS else "relation" * (simplified(field) in _RELATION_NAMES)
         if not role or role in row:
             return {"word1": fields[0], "word2": " ".join(fields[1:])}
         row[role] = field

@@ -1,6 +1,5 @@
 """Verdicts as text, JSON Lines or CSV: a row for each pair."""
 
-import codecs
 import csv
 import io
 from collections.abc import Callable, Iterable
@@ -9,7 +8,7 @@ from typing import IO
 
 from tropelens.pairs.scorer import Verdict
 from tropelens.writers.base import FORMAT_VERSION, printable, to_json
-from tropelens.writers.csv import _inert
+from tropelens.writers.csv import inert, write_rows
 
 _VERDICTS = {True: "metaphor", False: "literal", None: "no verdict"}
 
@@ -28,7 +27,7 @@ def write_text(verdicts: Iterable[Verdict], file: IO[bytes]) -> None:
 
 
 def write_jsonl(verdicts: Iterable[Verdict], file: IO[bytes]) -> None:
-    """Words and names recur, so each is encoded once. That is three times as fast as encoding rows."""
+    """Words and names recur, so each is encoded once."""
     json = lru_cache(maxsize=2**16, typed=True)(to_json)
     for (
         word1,
@@ -57,13 +56,11 @@ def write_jsonl(verdicts: Iterable[Verdict], file: IO[bytes]) -> None:
 def write_csv(verdicts: Iterable[Verdict], file: IO[bytes]) -> None:
     @lru_cache(maxsize=2**16, typed=True)
     def cell(value: object) -> str:
-        text = _inert("; ".join(value) if isinstance(value, tuple) else value)
+        text = inert("; ".join(value) if isinstance(value, tuple) else value)
         csv.writer(line := io.StringIO()).writerow([text, ""])
         return line.getvalue().removesuffix(",\r\n")
 
-    if file.seekable() and not file.isatty() and not file.tell():
-        file.write(codecs.BOM_UTF8)  # for Excel
-    file.write(f"{','.join(Verdict._fields)},format_version\r\n".encode())
+    write_rows([(*Verdict._fields, "format_version")], file)
     for verdict in verdicts:
         score = "" if verdict.score is None else str(verdict.score)
         evidence = "; ".join([f"{name}={value}" for name, value in verdict.evidence.items()])

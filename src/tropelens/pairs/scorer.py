@@ -117,7 +117,7 @@ class Scorer:
         )
 
     def _verdicts(self, queries: list[Query], pairs: list[Lemmas]) -> Iterator[Verdict]:
-        """Column by column, which is twice as fast as row by row."""
+        """Column by column, which is faster than row by row."""
         scored = self._scored(pairs)
         link, score, threshold, is_metaphor = decide(scored.scores, scored.is_adjective, self.thresholds)
         words1, words2, _, _ = zip(*queries, strict=True)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from tropelens.errors import TropelensError
 from tropelens.files import read_versioned, replacing, write_versioned
 from tropelens.text.forms import plain_form
+from tropelens.word_vectors import read_vectors, write_vectors
 
 FORMAT = 1
 JOINER = "_"
@@ -79,6 +80,20 @@ class Vectors:
         records["scale"] = np.maximum(np.abs(rows).max(1) / 127, 1e-20)
         records["values"] = np.rint(rows / records["scale"][:, None])
         return type(self)(self.keys, records, self.about)
+
+    def to_word2vec(self, path: Path) -> None:
+        write_vectors(path, dict(zip(self.keys, self.rows(slice(None)), strict=True)))
+
+    @classmethod
+    def from_word2vec(cls, path: Path) -> Self:
+        """Of keys that differ only in case, the first is kept."""
+        rows: dict[str, Floats] = {}
+        for name, row in read_vectors(path).items():
+            rows.setdefault(JOINER.join(map(word_key, name.split(JOINER))), row)
+        rows.pop("", None)  # or it would be found for a query that is not two words
+        if not rows:
+            raise TropelensError(f"{path} holds no vectors.")
+        return cls(list(rows), np.stack(list(rows.values())), {"imported": path.name})
 
     def save(self, stem: Path) -> None:
         with replacing(stem.with_suffix(".npy")) as scratch, scratch.open("wb") as file:
