@@ -45,6 +45,8 @@ def refit() -> None:
         for kind, is_of_kind in (("verb", ~is_adjective), ("adjective", is_adjective)):
             usable = is_of_kind & ~np.isnan(columns).any(1)
             x, y, model = columns[usable], gold[usable], LogisticRegression(C=0.5, max_iter=1000)
+            if (method, kind) == ("best", "verb"):  # too few pairs to weigh each dimension of the vectors
+                x[:, -2 * space.linguistic.rows(slice(0)).shape[1] :] = 0
             folds = GroupKFold(10).split(x, y, predicates[usable])  # so that the verb or adjective is new
             held_out = cross_val_predict(model, x, y, cv=folds, method="predict_proba")[:, 1]
             threshold = fit_threshold(y, held_out)

@@ -16,7 +16,8 @@ from pairs_tagger import trained_tagger, wikipedia_sentences
 from transformers import AutoModel
 
 import tropelens
-from tropelens.data.catalogue import data_folder
+from tropelens.corpus.inputs import english_frequency
+from tropelens.data.catalogue import data_folder, fetch
 from tropelens.data.pairs import read_moh, read_tsv_test, read_tsv_train
 from tropelens.pairs import METHODS, Scorer, Space, Vectors
 from tropelens.pairs.albums import CaptionIndex, average, read_captioned
@@ -28,13 +29,14 @@ from tropelens.pairs.pictures import embed_images
 from tropelens.pairs.queries import Query
 from tropelens.pairs.skipgram import PAPER, Settings, SkipGram
 from tropelens.pairs.vectors import JOINER
+from tropelens.visibility.concreteness import read_ratings
 
 TUNED = Settings(negatives=5, min_count=10, subsampling=3e-5, centred=True)
 # VGG16 takes twenty times as long. The images are only 160 pixels across.
 RESNET, IMAGE_SIDE = "microsoft/resnet-50", 96
 IMAGES = data_folder() / "images"
 # What fits into 15 MB.
-WORDS, PHRASES, VISUAL_KEYS, VISUAL_DIMENSIONS = 40_000, 20_000, 60_000, 64
+WORDS, PHRASES, VISUAL_KEYS, VISUAL_DIMENSIONS = 30_000, 20_000, 60_000, 64
 
 Embedded = dict[Path, np.ndarray]
 
@@ -96,14 +98,18 @@ def full_visual(linguistic: Vectors, index: CaptionIndex, images: Embedded) -> V
 
 
 def small_space(linguistic: Vectors, index: CaptionIndex, images: Embedded) -> Space:
-    """Entries are chosen by frequency alone, so the benchmarks' pairs are not favoured."""
+    """Entries are chosen without a look at the benchmarks' pairs."""
     words = linguistic.words
-    phrases, known = linguistic.keys[len(words) :], set(words[:WORDS])
+    phrases = linguistic.keys[len(words) :]
+    rated = read_ratings(fetch("norms/Concreteness_ratings_Brysbaert_et_al_BRM.txt"))
+    # Further down, most are names.
+    words = words[:WORDS] + [word for word in words[WORDS:] if word in rated or english_frequency(word)]
+    known = set(words)
     phrases = [key for key in phrases if known.issuperset(key.split(JOINER))]
     albums = [item for item in index.albums(phrases).items() if known.issuperset(item[0].split(JOINER))]
     visual = average(dict(albums[:VISUAL_KEYS]), projected(images), RESNET)
     visual.about["projected to"] = VISUAL_DIMENSIONS
-    return Space(linguistic.only(words[:WORDS] + phrases[:PHRASES]).quantised(), visual.quantised())
+    return Space(linguistic.only(words + phrases[:PHRASES]).quantised(), visual.quantised())
 
 
 def with_thresholds(space: Space) -> Space:

@@ -1,7 +1,7 @@
 """`tropelens reproduce 2016`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
@@ -24,6 +24,9 @@ went to its stand-in, if it has one. No-vector F1 comes from calling just that r
 def reproduce_2016(
     space: ReadSpace = None,
     draws: Annotated[int, Option(min=1, max=1000, metavar="N", help="Of development pairs.")] = 20,
+    by: Annotated[
+        Literal["accuracy", "f1"], Option(case_sensitive=False, help="What the thresholds maximise.")
+    ] = "accuracy",
     plot: Annotated[
         Path | None, Option(metavar="FILE", readable=False, help="Plot the scores as PNG, SVG or PDF.")
     ] = None,
@@ -38,7 +41,7 @@ def reproduce_2016(
         require_writable(plot, [])
         if plot.suffix.lower() not in {".png", ".svg", ".pdf"}:
             raise options.usage_error(f"end the plot {plot} in .png, .svg or .pdf.")
-    experiment = paper.Experiment(vectors, draws)
+    experiment = paper.Experiment(vectors, draws, by)
     if plot:
         from tropelens.reproduce.pairs_plot import plot_distributions
 

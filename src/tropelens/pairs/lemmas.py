@@ -87,7 +87,7 @@ class PairLemmatiser:
             return OBJECT if first.pos == "VERB" else SUBJECT_FIRST
         # Out of context, many verbs look like nouns. Take the word that is more often a predicate.
         shares = [self._predicate_share(token.text) for token in (first, second)]
-        return SUBJECT_FIRST if shares[1] > shares[0] else OBJECT if shares[0] else ADJECTIVE
+        return SUBJECT_FIRST if shares[1] > shares[0] else OBJECT
 
     def _predicate_share(self, word: str) -> float:
         predicates, nouns = self._roles

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from tropelens.data.pairs import draw_development, read_moh, read_tsv_test, read_tsv_train
 from tropelens.metrics import precision_recall_f1
 from tropelens.pairs import Scorer, Space
-from tropelens.pairs.thresholds import Flags, best_cut, decide, fit_thresholds
+from tropelens.pairs.thresholds import Criterion, Flags, best_cut, decide, fit_thresholds
 from tropelens.pairs.vectors import Floats, Indexes
 
 DRAWS = 20
@@ -73,8 +73,8 @@ class Stability(NamedTuple):
 
 
 class Experiment:
-    def __init__(self, space: Space, draws: int = DRAWS) -> None:
-        self._space, self._seeds = space, range(draws)
+    def __init__(self, space: Space, draws: int = DRAWS, by: Criterion = "accuracy") -> None:
+        self._space, self._seeds, self._by = space, range(draws), by
         self._pairs = {MOH: read_moh(), TSV_TEST: read_tsv_test(), TSV_TRAIN: read_tsv_train()}
         self.gold = {data: np.array([p.is_metaphor for p in pairs]) for data, pairs in self._pairs.items()}
 
@@ -98,7 +98,7 @@ class Experiment:
         for fitted, test in self._splits(data):
             is_adjective = np.full(len(fitted) + len(test), data != MOH)
             thresholds = fit_thresholds(
-                _at(development, fitted), is_adjective[: len(fitted)], self.gold[source][fitted]
+                _at(development, fitted), is_adjective[: len(fitted)], self.gold[source][fitted], self._by
             )
             outcomes.append(
                 (gold[test], decide(_at(scores, test), is_adjective[: len(test)], thresholds).is_metaphor)
@@ -121,7 +121,7 @@ class Experiment:
             for members in (gold, ~gold):
                 portion[members] = shuffle(members.sum()) % _PORTIONS
             parts = [(portion <= last) & ~np.isnan(scores) for last in range(_PORTIONS)]
-            if cuts := [best_cut(scores[part], gold[part]) for part in parts if part.any()]:
+            if cuts := [best_cut(scores[part], gold[part], self._by) for part in parts if part.any()]:
                 means.append(np.mean(cuts))
                 deviations.append(np.std(cuts))
         return Stability(method, _mean(means), _mean(deviations), PUBLISHED_STABILITY[method])

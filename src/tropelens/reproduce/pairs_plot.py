@@ -28,7 +28,7 @@ def plot_distributions(experiment: Experiment, path: Path) -> None:
                     scores[has & (experiment.gold[data] == label)], bins, alpha=0.6, color=colour, label=name
                 )
             axes.set(
-                title=f"{data}, {method}: {has.sum()} of {len(has)} pairs", xlabel="score", ylabel="pairs"
+                title=f"{data}, {method}\n{has.sum()} of {len(has)} pairs", xlabel="score", ylabel="pairs"
             )
     grid[0, 0].legend()
     with replacing(path) as scratch:
