@@ -49,7 +49,7 @@ def build() -> Vocabulary:
         {word for word, _ in prose.most_common(500) if word.islower() and not wordnet.readings(word)}
     )
     words = ["", *content, *function]
-    vocabulary = Vocabulary.of(words, np.zeros(len(words), RECORD))
+    vocabulary = Vocabulary(words, np.zeros(len(words), RECORD))
     vocabulary.records["written"] = [math.log10(50 + written[word]) for word in words]
     vocabulary.records["spoken"] = [math.log10(20 + spoken[word]) for word in words]
     vocabulary.records["concreteness"] = 0.5

@@ -11,6 +11,9 @@ from tropelens.explanation.vocabulary import Vector, english
 from tropelens.visibility.lexicon import key
 
 _TAGS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+_SUFFIXES = tuple(f".{tag}" for tag in _TAGS.values())
+
+# Chosen by how well each listed word is placed from the others, in the embedded inventory and in small ones.
 _SHARPNESS = 16
 _FAINT_LIKENESS = 0.6
 _TRUST_IN_LIST = 0.7
@@ -24,40 +27,44 @@ class Domains:
         vocabulary, seeds = english(), []
         for domain, listed in enumerate(entries.values()):
             for entry in dict.fromkeys(listed):
-                word, dot, tag = entry.partition(".")
+                word = entry[:-2] if entry.endswith(_SUFFIXES) else entry
                 row = vocabulary.find(word)
-                for form in {word, vocabulary.words[row] or word}:
-                    self._listed[form + dot + tag].append(domain)
+                lemma = vocabulary.words[row] if row and "-" not in word else word
+                for form in {word, lemma}:
+                    self._listed[form + entry[len(word) :]].append(domain)
                 if row:
                     seeds.append((row, domain))
         self._rows, self._domains = np.array(seeds, np.intp).reshape(-1, 2).T
         self._vectors = vocabulary.vectors(self._rows.tolist())
         # A long list should count for more than a short one, but not in proportion.
         self._weights = np.bincount(self._domains)[self._domains] ** -0.5
-        self._chances = lru_cache(maxsize=2**13)(self._weigh)
+        self._in_phrases = {word for entry in self._listed if "_" in entry for word in entry.split("_")}
+        self._of_word = lru_cache(maxsize=2**14)(self._look_up)
 
     def chances(self, tree: Tree, word: int) -> Vector:
         """A probability for each domain. They add up to less than 1 for a word that is far from all."""
-        token = tree.tokens[word]
-        lemma, row = key(token.lemma), english().row(token)
-        following = [*tree.children(word, "compound:prt"), word + 1]
-        phrases = [
-            *(f"{lemma}_{tree.lower(other)}" for other in following),
-            f"{tree.lower(word - 1)}_{lemma}",
-        ]
-        tag = _TAGS.get(token.pos or "")
-        forms = (lemma, text := key(token.text), english().words[row])
-        inflected = [f"{text}.{tag}"] if text != lemma else []  # "born" has left "bear" behind
-        for entries in (phrases, inflected, *((f"{form}.{tag}", form) for form in forms)):
-            if listed := tuple(domain for entry in entries for domain in self._listed.get(entry, ())):
-                break
-        return self._chances(row, listed)
+        token, phrase = tree.tokens[word], None
+        if (lemma := token.lemma.lower()) in self._in_phrases:
+            following = [*tree.children(word, "compound:prt"), word + 1]
+            phrases = [f"{lemma}_{tree.lower(other)}" for other in following]
+            phrase = next(filter(self._listed.get, [*phrases, f"{tree.lower(word - 1)}_{lemma}"]), None)
+        return self._of_word(token.lemma, token.text, token.pos, phrase)
 
-    def _weigh(self, row: int, listed: tuple[int, ...]) -> Vector:
+    def _look_up(self, lemma: str, text: str, pos: str | None, phrase: str | None) -> Vector:
+        row, tag = english().find(lemma, text), _TAGS.get(pos or "")
+        lemma, text = key(lemma), key(text)
+        inflected = [f"{text}.{tag}"] if text != lemma else []  # "born" has left "bear" behind
+        forms = ((f"{form}.{tag}", form) for form in (lemma, text, english().words[row]))
+        for entries in ([phrase or ""], inflected, *forms):
+            if listed := [domain for entry in entries for domain in self._listed.get(entry, ())]:
+                break
+        return self._weigh(row, listed)
+
+    def _weigh(self, row: int, listed: list[int]) -> Vector:
         likeness = self._vectors @ english().vectors([row])[0]
         votes = np.exp(_SHARPNESS * (likeness - _FAINT_LIKENESS)) * self._weights * (self._rows != row)
         chances = np.bincount(self._domains, votes * bool(row), len(self.names)) / (1 + votes.sum())
         if listed:
             named = np.bincount(listed, minlength=len(self.names)) * (chances + 0.05)
             chances = _TRUST_IN_LIST * named / named.sum() + (1 - _TRUST_IN_LIST) * chances
-        return chances.astype(np.float32)
+        return np.asarray(chances, np.float32)

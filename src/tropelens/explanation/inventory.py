@@ -14,12 +14,14 @@ from tropelens.readers.formats import read_table
 from tropelens.readers.table import plain_cells
 from tropelens.visibility.lexicon import key
 
+MOST_DOMAINS = 1000
 MOST_WORDS = 20_000
 _COLUMNS = {
     "domain": ("domain", "domains", "sourcedomain", "name"),
     "words": ("words", "word", "seeds", "seedwords", "keywords"),
     "role": ("role",),
 }
+_SHAPE = "an inventory needs the columns domain and words, and rows that keep their words in one cell."
 _ROLES = ("source", "target")
 
 
@@ -49,7 +51,7 @@ def _read(path: Path) -> dict[str, dict[str, list[str]]]:
         cells, place = plain_cells(record), f"{path}, row {number} below the header"
         row = {part: cells[name] for part, names in _COLUMNS.items() for name in names[::-1] if name in cells}
         if not {"domain", "words"} <= row.keys():
-            raise TropelensError(f"{path}: an inventory needs the columns domain and words.")
+            raise TropelensError(f"{path}: {_SHAPE}")
         if any(cell and re.fullmatch(r"column\d+", name) for name, cell in cells.items()):
             raise TropelensError(f"{place}: a cell has no heading. Put a domain's words in one cell.")
         role, domain, words = row.get("role", "").lower() or "source", row["domain"], _entries(row["words"])
@@ -57,13 +59,13 @@ def _read(path: Path) -> dict[str, dict[str, list[str]]]:
             raise TropelensError(f"{place}: the role {role!r} is not source or target.")
         if not (domain and words):
             raise TropelensError(f"{place}: it needs both a domain and at least one word.")
-        if long := [word for word in words if word.count("_") > 1]:
-            raise TropelensError(f"{place}: {long[0].replace('_', ' ')!r} is longer than two words.")
-        if (count := count + len(words)) > MOST_WORDS:
-            raise TropelensError(f"{path}: an inventory may hold {MOST_WORDS:,} words at most.")
+        if odd := [word.replace("_", " ") for word in words if word.count("_") > 1 or "*" in word]:
+            raise TropelensError(f"{place}: {odd[0][:40]!r} is not a word or a pair of words.")
         found[role][spellings.setdefault(domain.casefold(), domain)] += words
+        if (count := count + len(words)) > MOST_WORDS or len(spellings) > MOST_DOMAINS:
+            raise TropelensError(f"{path}: the limit is {MOST_DOMAINS} domains and {MOST_WORDS:,} words.")
     if not found:
-        raise TropelensError(f"{path}: there is no domain in it.")
+        raise TropelensError(f"{path}: {_SHAPE}")
     return found
 
 

@@ -9,7 +9,7 @@ from tropelens.explanation.partners import find_partner
 from tropelens.explanation.tree import Tree
 from tropelens.explanation.vocabulary import Vector
 
-CANDIDATES = 3
+_CANDIDATES = 3
 _SURE_OF_SOURCE = 0.25
 _SURE_OF_TARGET = 0.4
 _NEAR = 6
@@ -22,7 +22,7 @@ class Verdict(NamedTuple):
     candidates: tuple[str, ...]
 
 
-def source_chances(domains: Domains, tree: Tree, word: int) -> Vector:
+def _source_chances(domains: Domains, tree: Tree, word: int) -> Vector:
     """Metaphors come in clusters, so those nearby settle a word that could belong to several domains."""
     own = domains.chances(tree, word)
     support = sum(
@@ -36,8 +36,8 @@ def source_chances(domains: Domains, tree: Tree, word: int) -> Vector:
 
 
 def find_source(domains: Domains, tree: Tree, word: int) -> Verdict:
-    chances = source_chances(domains, tree, word)
-    best = np.argsort(-chances, kind="stable")[:CANDIDATES].tolist()
+    chances = _source_chances(domains, tree, word)
+    best = np.argsort(-chances, kind="stable")[:_CANDIDATES].tolist()
     candidates = tuple(domains.names[domain] for domain in best if chances[domain] > 0)
     return Verdict(candidates[0] if chances[best[0]] >= _SURE_OF_SOURCE else None, candidates)
 

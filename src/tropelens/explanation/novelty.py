@@ -19,7 +19,8 @@ _DIGITS = 3
 
 def novelty(tree: Tree, word: int) -> float:
     """Nobody rated function words, which are as worn as words get."""
-    if tree.tokens[word].pos not in {*CONTENT_POS, "PROPN", None}:
+    token = tree.tokens[word]
+    if token.pos not in {*CONTENT_POS, "PROPN", None} or english().is_function_word(token):
         return -1.0
     return round(min(max(float(features(tree, word) @ _weights()), -1.0), 1.0), _DIGITS)
 

@@ -36,10 +36,11 @@ class LanguageModel:
         ahead = [*self._opening, *original, *left]
         ids = torch.tensor([[*ahead, self._tokenizer.mask_token_id, *right, *self._closing]])
         with torch.inference_mode():
-            best = self._network(ids).logits[0, len(ahead)].log_softmax(0).topk(_PROPOSALS)
+            chances = self._network(ids).logits[0, len(ahead)].log_softmax(0)
+        best = chances.topk(min(_PROPOSALS, len(chances)))
         proposals: dict[str, float] = {}
         for piece, chance in zip(best.indices.tolist(), best.values.tolist(), strict=True):
-            if (proposal := self._tokenizer.decode([piece]).strip().lower()).isalpha():
+            if (proposal := self._tokenizer.backend_tokenizer.decode([piece]).strip().lower()).isalpha():
                 proposals.setdefault(proposal, chance)
         return proposals
 

@@ -3,9 +3,9 @@
 from tropelens.explanation.tree import Tree
 
 _AS = "as ... as"
-_MOST_STEPS = 4
+_MOST_STEPS = 3
 _WITHIN_A_PHRASE = {
-    *("amod", "advmod", "compound", "compound:prt", "conj", "acl", "acl:relcl"),
+    *("amod", "advmod", "compound", "compound:prt", "conj", "acl"),
     *("nmod", "nmod:poss", "nsubj", "nsubj:pass", "obj", "obl", "xcomp", "case"),
 }
 _COMPARING = {
@@ -37,7 +37,7 @@ def signal_before(tree: Tree, word: int) -> str | None:
     head = tree.head(word)
     for marker in tree.children(word, "case", "mark"):
         before, text, after = (tree.lower(marker + step) for step in (-1, 0, 1))
-        if text == "like":
+        if text == "like" and tree.tokens[marker].pos != "VERB":
             return text
         if text in {"if", "though"} and before == "as":
             return f"as {text}"

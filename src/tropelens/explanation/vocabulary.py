@@ -1,9 +1,9 @@
 """What is known of each English word, whatever the detector: its meaning, frequency and place in captions."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,16 +37,13 @@ _ENDINGS = ("s", "es", "ed", "ing", "ly", "er", "est", "ness")
 Vector = NDArray[np.float32]
 
 
-class Vocabulary(NamedTuple):
+class Vocabulary:
     """Lemmas in lower case. Row 0 stands for every unknown word, and has a vector of zeros."""
 
-    words: list[str]
-    rows: dict[str, int]
-    records: NDArray[np.void]
-
-    @classmethod
-    def of(cls, words: list[str], records: NDArray[np.void]) -> Self:
-        return cls(words, dict(zip(words, range(len(words)), strict=True)), records)
+    def __init__(self, words: list[str], records: NDArray[np.void]) -> None:
+        self.words, self.records = words, records
+        self.rows = dict(zip(words, range(len(words)), strict=True))
+        self.find = lru_cache(maxsize=2**14)(self._find)
 
     def save(self, folder: Path) -> None:
         write_versioned(folder / "words.json", FORMAT, {"words": self.words})
@@ -56,9 +53,9 @@ class Vocabulary(NamedTuple):
     @classmethod
     def load(cls, folder: Path) -> Self:
         words = read_versioned(folder / "words.json", FORMAT, ("words",))["words"]
-        return cls.of(words, np.asarray(np.load(folder / "words.npy", mmap_mode="r")))
+        return cls(words, np.asarray(np.load(folder / "words.npy", mmap_mode="r")))
 
-    def find(self, *forms: str) -> int:
+    def _find(self, *forms: str) -> int:
         """The row of the first form that is known or, failing that, of a word that one is made from."""
         for form in forms:
             if row := self.rows.get(key(form)):
@@ -70,6 +67,10 @@ class Vocabulary(NamedTuple):
 
     def concreteness(self, token: Token) -> float:
         return float(self.records["concreteness"][self.row(token)])
+
+    def is_function_word(self, token: Token) -> bool:
+        row = self.row(token)
+        return bool(row) and not self.records["senses"][row].any()
 
     def is_agent(self, token: Token) -> bool:
         return token.pos == "PROPN" or bool(self.records["is_agent"][self.row(token)])
