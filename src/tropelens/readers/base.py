@@ -25,6 +25,8 @@ class ReadOptions:
     """Yield a long text in parts, so that memory stays flat."""
     frequency: Callable[[str], int] = lambda word: 0
     """How common a word is, for mending those that a PDF broke across lines."""
+    first_reader: "Callable[[File, str], Reading | None] | None" = None
+    """Is offered each file, with its ending, and leaves it to the usual reader by returning None."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,6 @@ class File:
     def error(self, reason: str) -> TropelensError:
         return TropelensError(f"{self.name}: {reason}")
 
-    def require_room(self, size: int) -> None:
-        if size > MOST_BYTES:
-            raise self.error(f"over the limit of {MOST_BYTES >> 20} MiB for one document. Split it.")
+    def require_room(self, size: int, times: int = 1) -> None:
+        if size > (most := times * MOST_BYTES):
+            raise self.error(f"over the limit of {most >> 20} MiB for one document. Split it.")

@@ -14,6 +14,9 @@ from tropelens.readers.packing import require_sound_package
 
 log = logging.getLogger(__name__)
 
+_MARKUP_FACTOR = 4
+"""A sheet is nearly all markup, which is not kept. This leaves room for a full one from `scan`."""
+
 
 def read(file: File) -> Reading:
     sheets = list(_sheets(file))
@@ -37,22 +40,39 @@ def read(file: File) -> Reading:
 
 
 def records(file: File) -> table.Records:
-    """Those of the first sheet, and of any that continue it under the same first row."""
+    """Those of the first sheet, and of any that continue it under the same first row.
+
+    The sheet that `scan` wrote comes first, since Excel puts a new pivot table before it.
+    """
     heading = None
-    for sheet in _sheets(file):
+    for sheet in _sheets(file, first="Words"):
         heading = heading or next(sheet.iter_rows())
         if next(sheet.iter_rows()) == heading:
             yield from _records(file, sheet)
 
 
-def _sheets(file: File) -> Iterator[CalamineSheet]:
+def about(file: File) -> table.Record:
+    """The names and values on the sheet About, where `scan` notes its model."""
+    workbook = _open(file)
+    if "About" not in workbook.sheet_names:
+        return {}
+    rows = workbook.get_sheet_by_name("About", load_merged_cells=False).to_python()
+    return {str(row[0]): _as_shown(row[1]) for row in rows if len(row) > 1}
+
+
+def _open(file: File) -> CalamineWorkbook:
     file.require_room(file.size)
+    file.data.seek(0)
     if not file.name.lower().endswith(".xls"):
-        require_sound_package(file)
-    workbook = CalamineWorkbook.from_filelike(file.data)
-    for about in workbook.sheets_metadata:
-        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+        require_sound_package(file, _MARKUP_FACTOR)
+    return CalamineWorkbook.from_filelike(file.data)
+
+
+def _sheets(file: File, first: str = "") -> Iterator[CalamineSheet]:
+    workbook = _open(file)
+    for entry in sorted(workbook.sheets_metadata, key=lambda entry: entry.name != first):
+        if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible:
+            sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
             if sheet.height:
                 yield sheet
 

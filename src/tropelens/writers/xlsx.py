@@ -11,12 +11,11 @@ from xlsxwriter import Workbook
 
 from tropelens.document import Sentence
 from tropelens.writers.base import Results, WriteOptions, printable
-from tropelens.writers.rows import Row, token_table
+from tropelens.writers.rows import Row, context, token_table
 from tropelens.writers.sheets import fill, write_rows
 
 ROWS_PER_SHEET = 1_048_575
 """Excel's limit, less the header."""
-_CONTEXT_CHARACTERS = 50
 _STYLES = {"left": {"align": "right"}, "text": {"bold": True}}
 """In the order in which a sheet first uses them, so that the workbook numbers them from 1."""
 _WIDTHS = {
@@ -29,12 +28,14 @@ _WIDTHS = {
     "score": 8,
     "lemma": 14,
     "pos": 8,
+    "position": 10,
+    "head": 8,
+    "dep": 10,
 }
 
 
 def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
-    header, blocks = token_table(results, list(_WIDTHS), _rows, options)
-    rows = ((*before, *row, *after) for before, block, after in blocks for row in block)
+    header, rows = token_table(results, list(_WIDTHS), _rows, options)
     styles = [list(_STYLES).index(name) + 1 if name in _STYLES else 0 for name in header]
     with ExitStack() as stack:
         sheets = []
@@ -45,11 +46,9 @@ def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
 
 
 def _rows(sentence: Sentence) -> list[Row]:
-    text, rows = sentence.text, list[Row]()
-    for token in sentence.tokens:
-        start, end = token.start - sentence.start, token.end - sentence.start
-        left = " ".join(text[max(0, start - _CONTEXT_CHARACTERS) : start].split())
-        right = " ".join(text[end : end + _CONTEXT_CHARACTERS].split())
+    rows = list[Row]()
+    for position, token in enumerate(sentence.tokens):
+        left, right = context(sentence, token)
         rows.append(
             (
                 token.start,
@@ -61,6 +60,9 @@ def _rows(sentence: Sentence) -> list[Row]:
                 token.score,
                 token.lemma,
                 token.pos,
+                position,
+                token.head,
+                token.dep,
             )
         )
     return rows
