@@ -34,11 +34,12 @@ class Domains:
                     self._listed[form + entry[len(word) :]].append(domain)
                 if row:
                     seeds.append((row, domain))
-        self._rows, self._domains = np.array(seeds, np.intp).reshape(-1, 2).T
-        self._vectors = vocabulary.vectors(self._rows.tolist())
+        self._rows, self._domains = np.array(seeds, np.intp).reshape(-1, 2).T.copy()
+        self._vectors = _SHARPNESS * vocabulary.vectors(self._rows.tolist())
         # A long list should count for more than a short one, but not in proportion.
-        self._weights = np.bincount(self._domains)[self._domains] ** -0.5
+        self._weights = np.bincount(self._domains, minlength=len(self.names)).clip(1) ** -0.5
         self._in_phrases = {word for entry in self._listed if "_" in entry for word in entry.split("_")}
+        self._by_meaning = lru_cache(maxsize=2**14)(self._weigh)
         self._of_word = lru_cache(maxsize=2**14)(self._look_up)
 
     def chances(self, tree: Tree, word: int) -> Vector:
@@ -58,13 +59,17 @@ class Domains:
         for entries in ([phrase or ""], inflected, *forms):
             if listed := [domain for entry in entries for domain in self._listed.get(entry, ())]:
                 break
-        return self._weigh(row, listed)
-
-    def _weigh(self, row: int, listed: list[int]) -> Vector:
-        likeness = self._vectors @ english().vectors([row])[0]
-        votes = np.exp(_SHARPNESS * (likeness - _FAINT_LIKENESS)) * self._weights * (self._rows != row)
-        chances = np.bincount(self._domains, votes * bool(row), len(self.names)) / (1 + votes.sum())
+        chances = self._by_meaning(row)
         if listed:
             named = np.bincount(listed, minlength=len(self.names)) * (chances + 0.05)
-            chances = _TRUST_IN_LIST * named / named.sum() + (1 - _TRUST_IN_LIST) * chances
+            chances = _TRUST_IN_LIST / named.sum() * named + (1 - _TRUST_IN_LIST) * chances
         return np.asarray(chances, np.float32)
+
+    def _weigh(self, row: int) -> Vector:
+        """The listed words vote, each as strongly as it is like this one. "None of them" has one vote."""
+        if not row:
+            return np.zeros(len(self.names), np.float32)
+        votes = np.exp(self._vectors @ english().vector(row) - _SHARPNESS * _FAINT_LIKENESS)
+        votes[self._rows == row] = 0
+        totals = np.bincount(self._domains, votes, len(self.names)) * self._weights
+        return np.asarray(totals / (1 + totals.sum()), np.float32)

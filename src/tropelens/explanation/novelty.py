@@ -1,7 +1,7 @@
 """How fresh a metaphor is: a linear model of the word and its surroundings, fitted to crowd ratings."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -31,22 +31,30 @@ def features(tree: Tree, word: int) -> Vector:
     around = tree.tokens[max(0, word - _NEAR) : word + _NEAR + 1]
     others = [vocabulary.row(other) for other in around if other is not token and other.pos in CONTENT_POS]
     row = vocabulary.row(token)
-    record, vectors = vocabulary.records[row], vocabulary.vectors([row, *others])
-    senses, uses = record["senses"].tolist(), record["uses"].tolist()
-    pos = PARTS_OF_SPEECH.index(token.pos) if token.pos in PARTS_OF_SPEECH else uses.index(max(uses))
+    vector = vocabulary.vector(row)
     facts = [
-        *(record[name] for name in ("written", "spoken", "concreteness", "caption_share")),
-        *map(math.log1p, (sum(senses), senses[pos], sum(uses), uses[pos])),
-        *(pos == other for other in range(len(PARTS_OF_SPEECH))),
+        *_word_facts(row, token.pos),
         row == 0,
         min(len(token.text), 15) / 5,
         "-" in token.text,
         token.text.lower() != token.lemma.lower(),
-        (vectors[1:] @ vectors[0]).sum() / max(1, len(others)),
+        sum(vector.dot(vocabulary.vector(other)) for other in others) / max(1, len(others)),
         *(bool(tree.children(word, relation)) for relation in ("compound:prt", "cop", "obj", "nmod")),
         1,
     ]
-    return np.concatenate([np.array(facts, np.float32), vectors[0]])
+    return np.concatenate([np.array(facts, np.float32), vector])
+
+
+@lru_cache(maxsize=2**14)
+def _word_facts(row: int, pos: str | None) -> tuple[float, ...]:
+    record = english().records[row]
+    senses, uses = record["senses"].tolist(), record["uses"].tolist()
+    part = PARTS_OF_SPEECH.index(pos) if pos in PARTS_OF_SPEECH else uses.index(max(uses))
+    return (
+        *(float(record[name]) for name in ("written", "spoken", "concreteness", "caption_share")),
+        *map(math.log1p, (sum(senses), senses[part], sum(uses), uses[part])),
+        *(part == other for other in range(len(PARTS_OF_SPEECH))),
+    )
 
 
 def save_weights(weights: Vector, path: Path = WEIGHTS) -> None:

@@ -63,7 +63,7 @@ def shortlist(word: str, proposals: dict[str, float]) -> dict[str, float]:
     vocabulary = english()
     row = vocabulary.find(word)
     rows = {other: found for other in proposals if (found := vocabulary.find(other)) not in {0, row}}
-    likeness = vocabulary.vectors(list(rows.values())) @ vocabulary.vectors([row])[0]
+    likeness = vocabulary.vectors(list(rows.values())) @ vocabulary.vector(row)
     merits = {
         other: proposals[other] + _LIKENESS_WEIGHT * like
         for other, like in zip(rows, likeness.tolist(), strict=True)

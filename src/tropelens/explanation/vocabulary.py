@@ -1,5 +1,6 @@
 """What is known of each English word, whatever the detector: its meaning, frequency and place in captions."""
 
+import math
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
@@ -44,6 +45,7 @@ class Vocabulary:
         self.words, self.records = words, records
         self.rows = dict(zip(words, range(len(words)), strict=True))
         self.find = lru_cache(maxsize=2**14)(self._find)
+        self.vector = lru_cache(maxsize=2**14)(self._vector)
 
     def save(self, folder: Path) -> None:
         write_versioned(folder / "words.json", FORMAT, {"words": self.words})
@@ -70,13 +72,17 @@ class Vocabulary:
 
     def is_function_word(self, token: Token) -> bool:
         row = self.row(token)
-        return bool(row) and not self.records["senses"][row].any()
+        return bool(row) and not any(self.records["senses"][row].tolist())
 
     def is_agent(self, token: Token) -> bool:
         return token.pos == "PROPN" or bool(self.records["is_agent"][self.row(token)])
 
     def vectors(self, rows: list[int]) -> Vector:
         return unit(self.records["vector"][rows].astype(np.float32))
+
+    def _vector(self, row: int) -> Vector:
+        vector = self.records["vector"][row].astype(np.float32)
+        return vector / (math.sqrt(vector @ vector) or 1)
 
     def related(self, row: int, relation: str) -> tuple[str, ...]:
         """`relation` is seen_with, verb_seen_with or opposites."""
