@@ -9,7 +9,20 @@ from typing import Annotated
 import typer
 
 from tropelens import __version__
-from tropelens.cli import agree, data, evaluate, report, reproduce_2020, scan, serve, train, verbs, visibility
+from tropelens.cli import (
+    agree,
+    data,
+    evaluate,
+    pairs,
+    report,
+    reproduce_2016,
+    reproduce_2020,
+    scan,
+    serve,
+    train,
+    verbs,
+    visibility,
+)
 from tropelens.cli.messages import MessageHandler, complain
 from tropelens.errors import TropelensError
 
@@ -28,8 +41,10 @@ app.command()(evaluate.evaluate)
 app.command()(train.train)
 app.command()(verbs.verbs)
 reproduce = typer.Typer(help="Measure the papers' tables again.", no_args_is_help=True, rich_markup_mode=None)
+reproduce.command("2016")(reproduce_2016.reproduce_2016)
 reproduce.command("2020")(reproduce_2020.reproduce_2020)
 app.add_typer(reproduce, name="reproduce")
+app.add_typer(pairs.app, name="pairs")
 app.add_typer(visibility.app, name="visibility")
 app.add_typer(data.app, name="data")
 

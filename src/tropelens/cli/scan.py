@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from tropelens import writers
-from tropelens.cli import options
+from tropelens.cli import options, pairs
 from tropelens.cli.inputs import gather
 from tropelens.cli.messages import say
 from tropelens.cli.output import choose_format, destination, require_writable, wants_colour
@@ -38,6 +38,7 @@ def scan(
     format: Annotated[writers.Format | None, Option(case_sensitive=False, help="[default: text]")] = None,
     model: options.Model = "base",
     threshold: options.Threshold = None,
+    method: pairs.ScanMethod = None,
     all_words: Annotated[
         bool, Option("--all-words", help="Also mark prepositions and other function words, as MIPVU does.")
     ] = False,
@@ -56,6 +57,8 @@ def scan(
     format = choose_format(format, output)
     write = writers.writer(format)
     detector = options.load_detector(model, threshold, threads)
+    if method:
+        detector = pairs.with_method(detector, method, threshold)
     tally = Tally(all_words)
     in_parts = format not in writers.NEED_WHOLE_DOCUMENTS
     reading = ReadOptions(encoding, text_column, not no_header, in_parts, english_frequency)
