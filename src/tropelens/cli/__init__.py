@@ -13,6 +13,7 @@ from tropelens.cli import (
     agree,
     data,
     evaluate,
+    explain,
     pairs,
     report,
     reproduce_2016,
@@ -34,6 +35,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(scan.scan)
+app.command()(explain.explain)
 app.command()(report.report)
 app.command()(serve.serve)
 app.command()(agree.agree)

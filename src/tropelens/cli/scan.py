@@ -10,6 +10,7 @@ from typer import Option
 
 from tropelens import writers
 from tropelens.cli import options, pairs
+from tropelens.cli.explain import list_writer
 from tropelens.cli.inputs import gather
 from tropelens.cli.messages import say
 from tropelens.cli.output import choose_format, destination, require_writable, wants_colour
@@ -42,6 +43,7 @@ def scan(
     all_words: Annotated[
         bool, Option("--all-words", help="Also mark prepositions and other function words, as MIPVU does.")
     ] = False,
+    top: options.Top = None,
     text_column: options.TextColumn = None,
     no_header: options.NoHeader = False,
     metadata: options.Metadata = None,
@@ -55,10 +57,10 @@ def scan(
     """Mark the metaphors in files, folders, standard input or a text."""
     output = None if output == Path("-") else output
     format = choose_format(format, output)
-    write = writers.writer(format)
     detector = options.load_detector(model, threshold, threads)
     if method:
         detector = pairs.with_method(detector, method, threshold)
+    write = list_writer(format, detector, top) if top else writers.writer(format)
     tally = Tally(all_words)
     in_parts = format not in writers.NEED_WHOLE_DOCUMENTS
     reading = ReadOptions(encoding, text_column, not no_header, in_parts, english_frequency)

@@ -14,7 +14,7 @@ from tropelens.progress import progress
 from tropelens.readers.base import File, Reading, ReadOptions
 from tropelens.readers.conllu import COLUMNS, word_rows
 from tropelens.readers.decoding import open_text
-from tropelens.readers.formats import _DECOMPRESSORS, _explained, ending, read_file
+from tropelens.readers.formats import DECOMPRESSORS, ending, explained, read_file
 from tropelens.source import Source
 from tropelens.text.pairs import find_pairs
 
@@ -40,7 +40,7 @@ def parse_files(
                             advance(data.tell() - done)
                             done = data.tell()
                 except Exception as error:  # each decompressor and parser rejects damage in its own way
-                    raise _explained(file, error) from error
+                    raise explained(file, error) from error
 
 
 def parse_texts(texts: Iterable[str | Source], detector: Detector) -> Iterator[list[Parsed]]:
@@ -52,7 +52,7 @@ def parse_texts(texts: Iterable[str | Source], detector: Detector) -> Iterator[l
 
 def _parse(packed: File, detector: Detector) -> Iterator[Parsed]:
     # Unpacked as it is read: a whole dump would not fit into a temporary file.
-    unpack = _DECOMPRESSORS.get(Path(packed.name).suffix.lower())
+    unpack = DECOMPRESSORS.get(Path(packed.name).suffix.lower())
     file = replace(packed, data=unpack(packed.data)) if unpack else packed
     start = file.data.read(2**13)
     file.data.seek(0)

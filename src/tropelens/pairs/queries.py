@@ -12,7 +12,7 @@ from tropelens.errors import TropelensError
 from tropelens.labels.base import LABELS, parse_label, spelling
 from tropelens.readers.base import File
 from tropelens.readers.decoding import open_text
-from tropelens.readers.formats import READERS, TABLES, _explained, ending
+from tropelens.readers.formats import READERS, TABLES, ending, explained
 from tropelens.readers.table import simplified
 from tropelens.text.pairs import ADJECTIVE, OBJECT, SUBJECT
 
@@ -72,7 +72,7 @@ def read_queries(file: File, labelled: bool = False, relation: str | None = None
             except (TropelensError, ValueError) as error:
                 raise file.error(f"in pair {number}, {error}") from error
     except Exception as error:  # each library has its own ways to reject a damaged file
-        raise _explained(file, error) from error
+        raise explained(file, error) from error
     if not number:
         raise file.error("it holds no pairs.")
 

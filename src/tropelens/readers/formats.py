@@ -32,7 +32,7 @@ _ENDINGS = {
 }
 READERS = {ending: module for module, endings in _ENDINGS.items() for ending in endings}
 TABLES = frozenset({"delimited", "workbook", "jsonl", "parquet"})
-_DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # Documents that a folder's owner would miss if they were passed over in silence.
 _UNREADABLE = frozenset({".doc", ".odt", ".rtf", ".epub", ".pages", ".pptx", ".tar", ".tgz", ".7z", ".rar"})
 
@@ -40,7 +40,7 @@ _UNREADABLE = frozenset({".doc", ".odt", ".rtf", ".epub", ".pages", ".pptx", ".t
 def ending(name: str) -> str:
     """The ending that tells the format, in lower case and without any for compression."""
     path = PurePath(name.lower())
-    return ending(path.stem) if path.suffix in _DECOMPRESSORS else path.suffix
+    return ending(path.stem) if path.suffix in DECOMPRESSORS else path.suffix
 
 
 def is_hidden(path: PurePath) -> bool:
@@ -73,7 +73,7 @@ def table_records(file: File, reader: str) -> Generator[Record, None, None]:
                 raise record
             yield record
     except Exception as error:
-        raise _explained(file, error) from error
+        raise explained(file, error) from error
 
 
 def _guarded(file: File, name: str, allowance: Allowance, depth: int) -> Reading:
@@ -84,13 +84,13 @@ def _guarded(file: File, name: str, allowance: Allowance, depth: int) -> Reading
                 found = True
                 yield item
     except Exception as error:  # each library has its own ways to reject a damaged file
-        yield _explained(file, error)
+        yield explained(file, error)
     else:
         if not found:
             yield file.error("it is empty, or holds no text.")
 
 
-def _explained(file: File, error: Exception) -> TropelensError:
+def explained(file: File, error: Exception) -> TropelensError:
     if isinstance(error, TropelensError):
         return error if str(error).startswith(file.name) else file.error(str(error))
     if "password" in str(error).lower():
@@ -102,12 +102,12 @@ def _explained(file: File, error: Exception) -> TropelensError:
 
 def _read(file: File, name: str, allowance: Allowance, depth: int) -> Reading:
     stem, suffix = PurePath(name).stem, PurePath(name).suffix
-    if depth >= MOST_NESTING and (suffix in _DECOMPRESSORS or suffix == ".zip"):
+    if depth >= MOST_NESTING and (suffix in DECOMPRESSORS or suffix == ".zip"):
         raise file.error(f"it is packed more than {MOST_NESTING} levels deep. Unpack it.")
     if not file.size:
         return
-    if suffix in _DECOMPRESSORS:
-        with _DECOMPRESSORS[suffix](file.data) as packed, spooled(packed, allowance) as data:
+    if suffix in DECOMPRESSORS:
+        with DECOMPRESSORS[suffix](file.data) as packed, spooled(packed, allowance) as data:
             yield from _read(replace(file, data=data), stem, allowance, depth + 1)
     elif suffix == ".zip":
         yield from _read_archive(file, allowance, depth + 1)
@@ -142,7 +142,7 @@ def _read_archive(file: File, allowance: Allowance, depth: int) -> Reading:
                         else:
                             yield item
             except Exception as error:  # one bad member does not spoil the others
-                yield _explained(inner, error)
+                yield explained(inner, error)
             if allowance.left < 0:
                 return
             done += member.file_size

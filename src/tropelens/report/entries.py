@@ -35,7 +35,7 @@ class Mark(NamedTuple):
     signal: str | None = None
 
 
-_explained = attrgetter(*Mark._field_defaults)
+explained = attrgetter(*Mark._field_defaults)
 
 
 class Origin(NamedTuple):
@@ -99,7 +99,7 @@ class Counts:
         for sentence in sentences:
             words = [token for token in sentence.tokens if token.is_word and token.start not in unjudged]
             found = explain(sentence, all_words=self.all_words, domains=self.domains) if is_english else []
-            explanations = {explanation.start: _explained(explanation) for explanation in found}
+            explanations = {explanation.start: explained(explanation) for explanation in found}
             marks = [
                 Mark(
                     token.start,
