@@ -36,8 +36,8 @@ def encode(
                 relation[place] = [relation_class.get(name, IGNORED) for name in parse.relations[source]]
                 relation[heads == IGNORED] = IGNORED
             if parse or not np.isnan(labels).all():
-                answers = {"labels": labels, "pos": pos, "heads": heads, "relations": relation}
-                yield {name: values[0] for name, values in inputs.items()} | answers
+                answers: Row = {"labels": labels, "pos": pos, "heads": heads, "relations": relation}
+                yield {**{name: values[0] for name, values in inputs.items()}, **answers}
 
 
 def _classes(names: list[str]) -> dict[str, int]:

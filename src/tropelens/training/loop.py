@@ -123,7 +123,8 @@ def _loss(model: Tagger, batch: Batch) -> Tensor:
 def predict(model: Tagger, rows: list[Row]) -> tuple[Tensor, Tensor]:
     """The logit and the label of every labelled word, in the order of `rows`."""
     model.eval()
-    device, logits = model.metaphor.weight.device, {}
+    device = model.metaphor.weight.device
+    logits: dict[int, Tensor] = {}
     for batch in group(rows, 1024):
         with half_precision_on_gpu(device, torch.float16):
             words = _word_states(model, collate((rows[index] for index in batch), device, PADDING))
