@@ -173,6 +173,7 @@ def test_inputs_are_switched_from_the_command(table):
         ("train -o model --system 2020 --layers 2", "--layers is only for --system tagger"),
         ("train -o model --ratings 40k", "--ratings is only for --system 2020"),
         ("train -o model --system 2020 --no-context --no-visibility", "no input is left"),
+        ("train -o model --system 2020 --no-context --encoder elmo", "only read with the context"),
         ("verbs model --text word", "one of --verb and --index"),
         ("verbs model --text word --index 1", "has 1 words"),
         ("reproduce 2020 vau", "no table 'vau'"),

@@ -111,6 +111,10 @@ def train_classifier(output: Path, given: dict[str, Any]) -> None:
     has_visibility = given.get("visibility", not ratings)
     if not (has_context or static or ratings or has_visibility):
         raise options.usage_error("no input is left. Keep the context, --vectors, visibility or --ratings.")
+    if ("encoder" in given and not has_context) or (lexicon and not has_visibility):
+        raise options.usage_error(
+            "--encoder is only read with the context, and --lexicon only with visibility."
+        )
     require_free(output)
     items, split = own_verbs(data, seed) if data else vua_verbs()
     settings = replace(

@@ -26,7 +26,8 @@ def vua_training_rows() -> list[dict[str, str]]:
 
 def vua_verbs() -> tuple[list[Item], Split]:
     """The published `val` file shares its sentences with `train`, so whole texts are held out of the two."""
-    items, split = [], Split([], [])
+    items: list[Item] = []
+    split = Split([], [])
     for row in vua_training_rows():
         if _was_annotated(row["text_idx"], row["sentence_idx"]):
             (split.development if row["text_idx"] in DEVELOPMENT_TEXTS else split.train).append(len(items))
