@@ -82,7 +82,7 @@ class Vocabulary:
 
     def _vector(self, row: int) -> Vector:
         vector = self.records["vector"][row].astype(np.float32)
-        return vector / (math.sqrt(vector @ vector) or 1)
+        return np.asarray(vector / (math.sqrt(vector @ vector) or 1))
 
     def related(self, row: int, relation: str) -> tuple[str, ...]:
         """`relation` is seen_with, verb_seen_with or opposites."""
