@@ -5,15 +5,13 @@ import sys
 from pathlib import Path
 
 from lexicon import build_lexicon
-from prose import sample_prose
-from syntax import PIPELINES, parse_by_vote
-from twins import read_twins
+from material import labelled, parsed
+from syntax import PIPELINES
 
-import tropelens
 from tropelens.data.vua import read_vua
 from tropelens.training.run import train
 from tropelens.training.settings import Settings
-from tropelens.training.teachers import with_scores, with_syntax
+from tropelens.training.teachers import with_scores
 
 TEACHER = Settings("FacebookAI/roberta-base", epochs=3, learning_rate=4e-5)
 STUDENT = Settings(
@@ -23,13 +21,12 @@ LABELLED_REPEATS = 2
 
 
 def main(runs: Path) -> None:
-    vua, twins, lexicon = read_vua(), read_twins("train/*.txt"), build_lexicon()
-    labelled, sources = vua.train + twins, ["VUA training texts", "model-labelled twins"]
-    work = runs / "checkpoints"
+    development, lexicon, work = read_vua().development, build_lexicon(), runs / "checkpoints"
+    sources = ["VUA training texts", "model-labelled twins"]
     if not (runs / "teacher").exists():
         train(
-            labelled,
-            vua.development,
+            labelled(),
+            development,
             runs / "teacher",
             TEACHER,
             checkpoints=work,
@@ -37,16 +34,13 @@ def main(runs: Path) -> None:
             lexicon=lexicon,
         )
 
-    examples = with_scores(labelled + sample_prose(), tropelens.load(runs / "teacher"), work)
-    examples = with_syntax(examples, parse_by_vote, " ".join(PIPELINES), work)
-    examples += examples[: len(labelled)] * (LABELLED_REPEATS - 1)
+    examples = with_scores(parsed(work), [runs / "teacher"], work)
+    examples += examples[: len(labelled())] * (LABELLED_REPEATS - 1)
     sources += [
         f"mixed prose, model-labelled by a fine-tuned {TEACHER.encoder}",
         f"syntax from {', '.join(PIPELINES)}",
     ]
-    train(
-        examples, vua.development, runs / "base", STUDENT, checkpoints=work, sources=sources, lexicon=lexicon
-    )
+    train(examples, development, runs / "base", STUDENT, checkpoints=work, sources=sources, lexicon=lexicon)
 
 
 if __name__ == "__main__":

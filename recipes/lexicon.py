@@ -2,6 +2,7 @@
 
 import lzma
 from collections.abc import Iterator
+from functools import cache
 from zipfile import ZipFile
 
 from tropelens.data.catalogue import data_folder, fetch
@@ -17,6 +18,7 @@ def brown_sentences() -> Iterator[list[str]]:
                         yield [tagged.rpartition("/")[0] for tagged in line.split()]
 
 
+@cache
 def build_lexicon() -> Lexicon:
     captions = sorted((data_folder() / "visibility/captions").glob("*.txt.xz"))
     if not captions:

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, f1_score, roc_auc_score
 
 from tropelens import TropelensError
+from tropelens.metrics import area_under_curve, best_cut
 from tropelens.pairs import Scorer, Space, Vectors
-from tropelens.pairs.thresholds import best_cut
-from tropelens.reproduce.pairs_2016 import area_under_curve
 
 
 def vectors(**rows):

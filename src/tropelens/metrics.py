@@ -1,9 +1,11 @@
 """Precision, recall and F1 on the metaphor class, their uncertainty, and threshold fitting."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+Criterion = Literal["accuracy", "f1"]
 
 
 class Scores(NamedTuple):
@@ -61,6 +63,22 @@ def fit_threshold(gold: ArrayLike, probabilities: ArrayLike) -> float:
     """The threshold with the best F1. The grid is coarse, since a finer one would only fit noise."""
     grid = [step / 20 for step in range(1, 20)]
     return max(grid, key=lambda cut: precision_recall_f1(gold, np.asarray(probabilities) >= cut).f1)
+
+
+def best_cut(scores: NDArray[np.float32], gold: NDArray[np.bool_], by: Criterion = "accuracy") -> float:
+    """Where to call lower scores metaphors: halfway between two scores, and the middle one of equals."""
+    values, places = np.unique(scores.astype(float), return_inverse=True)
+    hits, marked = (np.r_[0, np.cumsum(np.bincount(places, weights))] for weights in (gold, None))
+    merit = 2 * hits - marked if by == "accuracy" else hits / np.maximum(marked + gold.sum(), 1)
+    cuts = np.r_[values[0] - 1e-4, (values[1:] + values[:-1]) / 2, values[-1] + 1e-4]
+    best = cuts[merit == merit.max()]
+    return float(best[len(best) // 2])
+
+
+def area_under_curve(gold: NDArray[np.bool_], scores: NDArray[np.float32]) -> float:
+    """The chance that a metaphor scores above a literal pair. NaN unless there are both."""
+    differences = scores[gold, None] - scores[~gold]
+    return float(np.sign(differences).mean() + 1) / 2 if differences.size else np.nan
 
 
 def calibration_error(gold: ArrayLike, probabilities: ArrayLike, bins: int = 10) -> float:

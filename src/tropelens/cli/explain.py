@@ -38,10 +38,7 @@ def explain(
         Literal["text", "jsonl"] | None, Option(case_sensitive=False, help="[default: text]")
     ] = None,
     top: options.Top = None,
-    domains: Annotated[
-        Path | None,
-        Option(metavar="TABLE", exists=True, dir_okay=False, help="Your own inventory of domains."),
-    ] = None,
+    domains: options.Domains = None,
     paraphrase: Annotated[
         bool, Option("--paraphrase", help="Add literal paraphrases. Needs the paraphrase extra.")
     ] = False,

@@ -66,6 +66,9 @@ Language = Annotated[
     str | None, Option(metavar="CODE", help="Vouch that the text is in this language, and skip the check.")
 ]
 Model = Annotated[str, Option(metavar="MODEL", help="'base', or a model folder.")]
+Domains = Annotated[
+    Path | None, Option(metavar="TABLE", exists=True, dir_okay=False, help="Your own inventory of domains.")
+]
 Threshold = Annotated[
     float | None,
     Option(metavar="T", help="The score from which a word is a metaphor. [default: the model's]"),

@@ -42,10 +42,7 @@ def report(
         str | None, Option(metavar="COLUMN", help="The column of dates. [default: one called date or year]")
     ] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="[default: from the input's name]")] = None,
-    domains: Annotated[
-        Path | None,
-        Option(metavar="TABLE", exists=True, dir_okay=False, help="Your own inventory of domains."),
-    ] = None,
+    domains: options.Domains = None,
     model: options.Model = "base",
     threshold: options.Threshold = None,
     all_words: Annotated[

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tropelens.data.catalogue import fetch, fetch_rows
-from tropelens.data.vua import _GARBLED, DEVELOPMENT_TEXTS
+from tropelens.data.vua import DEVELOPMENT_TEXTS, GARBLED
 
 _LONGEST_PHRASE = 4
 
@@ -37,7 +37,7 @@ def read_novelty() -> Iterator[Rated]:
         ratings[int(row["text id"]), int(row["sentence id"])][int(row["token id"])] = float(row["score"])
     for (text, sentence), rated in ratings.items():
         row = texts[names[text]][sentence]
-        marked = re.sub("|".join(_GARBLED), lambda found: _GARBLED[found[0]], row["sentence_txt"]).split()
+        marked = re.sub("|".join(GARBLED), lambda found: GARBLED[found[0]], row["sentence_txt"]).split()
         words = [word.replace("M_", "") for word in marked]
         for places in (list(_units(words, phrases)), list(range(len(words)))):
             if all(unit < len(places) and "M_" in marked[places[unit]] for unit in rated):

@@ -14,7 +14,7 @@ DEVELOPMENT_TEXTS = frozenset(
 )
 
 # The published file went through a wrong code page, but each mark can still be told from the others.
-_GARBLED = {
+GARBLED = {
     "äóÖ": "‘",
     "äó»": "’",
     "äóî": "—",
@@ -33,11 +33,11 @@ def read_vua() -> Split:
     split = Split([], [])
     for row in fetch_rows("labelled/vua_shared_task/vuamc_corpus_train.csv", "latin-1"):
         text = row["sentence_txt"]
-        for garbled, mark in _GARBLED.items():
+        for garbled, mark in GARBLED.items():
             text = text.replace(garbled, mark)
         marked = text.split()
         if marked:
-            annotated = _was_annotated(row["txt_id"], row["sentence_id"])
+            annotated = was_annotated(row["txt_id"], row["sentence_id"])
             example = Example(
                 [word.replace("M_", "") for word in marked],
                 [float("M_" in word) if annotated else None for word in marked],
@@ -46,7 +46,7 @@ def read_vua() -> Split:
     return split
 
 
-def _was_annotated(text_id: str, sentence_id: str) -> bool:
+def was_annotated(text_id: str, sentence_id: str) -> bool:
     """One long stretch was never annotated, and the files pass it off as literal."""
     if text_id != "b1g-fragment02":
         return True

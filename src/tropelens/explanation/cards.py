@@ -7,7 +7,7 @@ from typing import IO
 from tropelens.explanation.explainer import Explanation
 from tropelens.source import Source
 from tropelens.writers.base import WriteOptions, printable, to_json
-from tropelens.writers.text import _HEADING, _HIGHLIGHT
+from tropelens.writers.text import HEADING, HIGHLIGHT
 
 Found = tuple[Source, Explanation]
 
@@ -26,7 +26,7 @@ def write_jsonl(found: Iterable[Found], file: IO[bytes], options: WriteOptions) 
 
 def write_cards(found: Iterable[Found], file: IO[bytes], options: WriteOptions) -> None:
     for number, (source, explanation) in enumerate(found):
-        heading = (_HEADING if options.colour else "{}").format(_line(explanation.text))
+        heading = (HEADING if options.colour else "{}").format(_line(explanation.text))
         lines = [
             heading + _origin(source, options),
             f"  {_in_context(explanation, options)}",
@@ -76,7 +76,7 @@ def _in_context(found: Explanation, options: WriteOptions) -> str:
     if len(after) > _CONTEXT_CHARACTERS:
         after = after[:_CONTEXT_CHARACTERS].rsplit(" ", 1)[0] + " …"
     return (
-        _line(before) + (_HIGHLIGHT if options.colour else "[[{}]]").format(_line(found.text)) + _line(after)
+        _line(before) + (HIGHLIGHT if options.colour else "[[{}]]").format(_line(found.text)) + _line(after)
     )
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tropelens.errors import TropelensError
 from tropelens.files import read_versioned, write_versioned
+from tropelens.metrics import Criterion, best_cut
 from tropelens.pairs.vectors import Floats, Indexes
 
 FORMAT = 1
@@ -25,7 +26,6 @@ _STAND_INS = {
     "mixlate": "wordlate",
 }
 
-Criterion = Literal["accuracy", "f1"]
 Flags = NDArray[np.bool_]
 Thresholds = dict[str, dict[str, float]]
 """For each method, the threshold for a "verb" and for an "adjective".
@@ -85,16 +85,6 @@ def fit_thresholds(
 
 def _role(method: str, head: str) -> str:
     return method if method == head else f"{method} for {head}"
-
-
-def best_cut(scores: Floats, gold: Flags, by: Criterion = "accuracy") -> float:
-    """Where to call lower scores metaphors: halfway between two scores, and the middle one of equals."""
-    values, places = np.unique(scores.astype(float), return_inverse=True)
-    hits, marked = (np.r_[0, np.cumsum(np.bincount(places, weights))] for weights in (gold, None))
-    merit = 2 * hits - marked if by == "accuracy" else hits / np.maximum(marked + gold.sum(), 1)
-    cuts = np.r_[values[0] - 1e-4, (values[1:] + values[:-1]) / 2, values[-1] + 1e-4]
-    best = cuts[merit == merit.max()]
-    return float(best[len(best) // 2])
 
 
 def save_thresholds(thresholds: Thresholds, path: Path) -> None:

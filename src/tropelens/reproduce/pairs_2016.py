@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tropelens.data.pairs import draw_development, read_moh, read_tsv_test, read_tsv_train
-from tropelens.metrics import precision_recall_f1
+from tropelens.metrics import Criterion, area_under_curve, best_cut, precision_recall_f1
 from tropelens.pairs import Scorer, Space
-from tropelens.pairs.thresholds import Criterion, Flags, best_cut, decide, fit_thresholds
+from tropelens.pairs.thresholds import Flags, decide, fit_thresholds
 from tropelens.pairs.vectors import Floats, Indexes
 
 DRAWS = 20
@@ -132,12 +132,6 @@ class Experiment:
         for seed in self._seeds:
             drawn = np.array(draw_development(self._pairs[MOH if data == MOH else TSV_TRAIN], seed))
             yield drawn, everything if data == TSV_TEST else np.delete(everything, drawn)
-
-
-def area_under_curve(gold: Flags, scores: Floats) -> float:
-    """The chance that a metaphor scores above a literal pair. NaN unless there are both."""
-    differences = scores[gold, None] - scores[~gold]
-    return float(np.sign(differences).mean() + 1) / 2 if differences.size else np.nan
 
 
 def _at(scores: Mapping[str, Floats], places: Indexes) -> dict[str, Floats]:

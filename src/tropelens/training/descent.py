@@ -8,7 +8,6 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
-from tropelens.encoders.padding import best_device as best_device
 from tropelens.training.checkpoint import restore_checkpoint, save_checkpoint
 
 CHECKPOINT_SECONDS = 300

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tropelens.data.catalogue import fetch_rows
 from tropelens.data.examples import Example, hold_out
-from tropelens.data.vua import DEVELOPMENT_TEXTS, _was_annotated
+from tropelens.data.vua import DEVELOPMENT_TEXTS, was_annotated
 from tropelens.errors import TropelensError
 from tropelens.evaluation.benchmarks import Item
 from tropelens.verbs.targets import read_targets
@@ -29,7 +29,7 @@ def vua_verbs() -> tuple[list[Item], Split]:
     items: list[Item] = []
     split = Split([], [])
     for row in vua_training_rows():
-        if _was_annotated(row["text_idx"], row["sentence_idx"]):
+        if was_annotated(row["text_idx"], row["sentence_idx"]):
             (split.development if row["text_idx"] in DEVELOPMENT_TEXTS else split.train).append(len(items))
             items.append(Item(tuple(row["sentence"].split()), int(row["verb_idx"]), row["label"] == "1"))
     return items, split

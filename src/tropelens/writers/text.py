@@ -5,12 +5,12 @@ from typing import IO
 from tropelens.document import runs
 from tropelens.writers.base import Results, WriteOptions, printable
 
-_HIGHLIGHT = "\x1b[1;4;35m{}\x1b[0m"  # bold and underlined too, for those who cannot see the colour
-_HEADING = "\x1b[1m{}\x1b[0m"
+HIGHLIGHT = "\x1b[1;4;35m{}\x1b[0m"  # bold and underlined too, for those who cannot see the colour
+HEADING = "\x1b[1m{}\x1b[0m"
 
 
 def write(results: Results, file: IO[bytes], options: WriteOptions) -> None:
-    highlight, heading = (_HIGHLIGHT, _HEADING) if options.colour else ("[[{}]]", "{}")
+    highlight, heading = (HIGHLIGHT, HEADING) if options.colour else ("[[{}]]", "{}")
     started, carried = False, ""
     for source, sentences in results:
         if not source.offset:
