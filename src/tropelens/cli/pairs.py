@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from tropelens.pairs.queries import Query
 
 app = typer.Typer(
-    help="Judge word pairs, as Shutova et al. (2016) do.", no_args_is_help=True, rich_markup_mode=None
+    help="Judge word pairs by the 2016 paper.", no_args_is_help=True, rich_markup_mode=None
 )
 
 Method = Annotated[
