@@ -188,7 +188,10 @@ def test_wrong_usage(folder, arguments, cause):
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        ("It flew by .,1,1\nIt flew off .,4,0", "row 2 below the header: the index '4' is not that of a word"),
+        (
+            "It flew by .,1,1\nIt flew off .,4,0",
+            "row 2 below the header: the index '4' is not that of a word",
+        ),
         ("It flew by .,-1,1", "row 1 below the header: the index '-1'"),
         ("It flew by .,3,1", "row 1 below the header: the index 3 is that of '.'"),
         ("It flew by .,1,1\nIt flew off .,1,maybe", "row 2 below the header: the label 'maybe'"),
