@@ -1,4 +1,4 @@
-"""What the shipped models learn from."""
+"""What the recipes' models learn from."""
 
 import random
 from collections import Counter, defaultdict

@@ -24,9 +24,7 @@ if TYPE_CHECKING:
     from tropelens.pairs import Scorer
     from tropelens.pairs.queries import Query
 
-app = typer.Typer(
-    help="Judge word pairs by the 2016 paper.", no_args_is_help=True, rich_markup_mode=None
-)
+app = typer.Typer(help="Judge word pairs by the 2016 paper.", no_args_is_help=True, rich_markup_mode=None)
 
 Method = Annotated[
     str | None,

@@ -1,4 +1,4 @@
-"""Rebuild a shipped model: `python recipes/models.py base runs`, or `large`. A rerun goes on where it was."""
+"""Models taught by roberta-large: `python recipes/distil.py large runs`, or `small`. A rerun resumes."""
 
 import logging
 import sys
@@ -10,20 +10,19 @@ from material import labelled, parsed, to_teach
 
 from tropelens.data.examples import Example
 from tropelens.data.vua import read_vua
-from tropelens.detect.folder import Manifest
 from tropelens.training.run import train
 from tropelens.training.settings import Settings
 from tropelens.training.teachers import with_scores
 
 TEACHER = Settings("FacebookAI/roberta-large", epochs=3, learning_rate=2.5e-5, batch_pieces=1024)
-SEEDS, BEST_TEACHERS = range(3), 3
+SEEDS = range(3)
 STUDENTS = {  # the settings, and how many of the sentences it learns
-    # Adapters diverged at a rate of 1e-3.
+    # Adapters diverged at a rate of 1e-3, and did not at 5e-4.
     "large": (
         replace(TEACHER, rank=32, epochs=1, learning_rate=4.5e-4, batch_pieces=4096, dropout=0.05),
         150_000,
     ),
-    "base": (
+    "small": (
         Settings(
             "sentence-transformers/all-MiniLM-L12-v2",
             layers=8,
@@ -38,7 +37,7 @@ STUDENTS = {  # the settings, and how many of the sentences it learns
 }
 _LABELLED = ["VUA training texts", "model-labelled twins"]
 _TAUGHT = [
-    f"mixed prose, model-labelled by {BEST_TEACHERS} fine-tuned copies of {TEACHER.encoder}",
+    f"mixed prose, model-labelled by {len(SEEDS)} fine-tuned copies of {TEACHER.encoder}",
     "syntax from spaCy's English pipelines",
 ]
 
@@ -47,14 +46,9 @@ def build_teacher(seed: int, runs: Path) -> Path:
     return _build(runs / f"teacher-{seed}", labelled(), replace(TEACHER, seed=seed), _LABELLED)
 
 
-def best_teachers(runs: Path) -> list[Path]:
-    teachers = [build_teacher(seed, runs) for seed in SEEDS]
-    return sorted(teachers, key=lambda folder: -Manifest.load(folder).scores["f1"])[:BEST_TEACHERS]
-
-
 def build_student(name: str, runs: Path) -> Path:
     (settings, sentences), work = STUDENTS[name], runs / "checkpoints"
-    examples = with_scores(to_teach(work)[:sentences], best_teachers(runs), work)
+    examples = with_scores(to_teach(work)[:sentences], [build_teacher(seed, runs) for seed in SEEDS], work)
     examples += examples[: len(parsed(work))] + examples[: len(labelled())]
     return _build(runs / name, examples, settings, _LABELLED + _TAUGHT)
 
