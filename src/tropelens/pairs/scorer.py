@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tropelens.errors import TropelensError
+from tropelens.metrics import Criterion
 from tropelens.pairs import best
 from tropelens.pairs.lemmas import Lemmas, PairLemmatiser
 from tropelens.pairs.measures import MEASURES, Measurements
@@ -16,7 +17,6 @@ from tropelens.pairs.queries import Query
 from tropelens.pairs.space import Space
 from tropelens.pairs.thresholds import (
     PROBABILITIES,
-    Criterion,
     Flags,
     Thresholds,
     chain,
