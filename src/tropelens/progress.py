@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+BYTES_WORTH_A_BAR = 20_000
+
 
 @contextmanager
 def progress(description: str, total: float, show: bool = True) -> Iterator[Callable[[float], None]]:

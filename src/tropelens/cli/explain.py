@@ -19,12 +19,10 @@ from tropelens.corpus.inputs import english_frequency
 from tropelens.detect.detector import Detector
 from tropelens.detect.engines import Threads
 from tropelens.errors import TropelensError
-from tropelens.progress import progress
+from tropelens.progress import BYTES_WORTH_A_BAR, progress
 from tropelens.readers.base import ReadOptions
 from tropelens.writers import BY_ENDING, Format, Writer
 from tropelens.writers.base import WriteOptions
-
-_BYTES_WORTH_A_BAR = 20_000
 
 
 def explain(
@@ -89,7 +87,7 @@ def explain(
     with (
         closing(Threads(detector.model, detector.threads)) as engine,
         destination(output, engine, detector.model) as place,
-        progress("Explaining", 1, show=bool(paraphraser) or collection.size > _BYTES_WORTH_A_BAR) as advance,
+        progress("Explaining", 1, show=bool(paraphraser) or collection.size > BYTES_WORTH_A_BAR) as advance,
     ):
         results = tally.watch(detector.stream(chain(first, sources), place.engine), advance)
         colour, is_one = wants_colour(output), collection.is_one_text

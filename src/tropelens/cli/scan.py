@@ -19,12 +19,10 @@ from tropelens.corpus.inputs import english_frequency
 from tropelens.detect.detector import Detector
 from tropelens.detect.engines import Engine, Threads
 from tropelens.files import replacing
-from tropelens.progress import progress
+from tropelens.progress import BYTES_WORTH_A_BAR, progress
 from tropelens.readers.base import ReadOptions
 from tropelens.writers.base import WriteOptions
 from tropelens.writers.label_studio import LABELLING_CONFIG
-
-_BYTES_WORTH_A_BAR = 20_000
 
 
 def scan(
@@ -78,7 +76,7 @@ def scan(
     with (
         closing(_engine(detector, scheduler)) as engine,
         destination(output, engine, detector.model) as place,
-        progress("Scanning", 1, show=collection.size > _BYTES_WORTH_A_BAR) as advance,
+        progress("Scanning", 1, show=collection.size > BYTES_WORTH_A_BAR) as advance,
     ):
         layout = WriteOptions(
             detector.name,

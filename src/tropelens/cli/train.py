@@ -66,7 +66,7 @@ def train(
     if start:
         if not data:
             raise options.usage_error("--from needs the labels to adapt to. Name them with --data.")
-        for name in sorted(given.keys() - _FOR_ADAPTING):
+        if name := min(given.keys() - _FOR_ADAPTING, default=None):
             raise options.usage_error(f"--{name} cannot be changed in a model that is adapted with --from.")
         _adapt(start, data, output, Settings(epochs=epochs, learning_rate=learning_rate, seed=seed))
         return

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from tropelens.data.catalogue import fetch, fetch_rows
 from tropelens.data.labelled import read_labelled
+from tropelens.data.pairs import LabelledPair, read_moh, read_tsv_test
+from tropelens.text.pairs import SUBJECT
 
 # Escapes and encoding damage in the published files, so that the model meets the text as it was written.
 _REPAIRS = {"â\x80\x98": "‘", "â\x80\x94": "—", "â\x80¦": "…", "â\x80\x93": "–", "-LRB-": "(", "-RRB-": ")"}
@@ -98,19 +100,18 @@ def _trofi() -> Iterator[Item]:
     return map(_verb_item, fetch_rows("labelled/trofi/TroFi_formatted_all3737.csv"))
 
 
-def _lines(path: str) -> list[list[str]]:
-    return [line.split() for line in fetch(path).read_text("utf-8").splitlines() if line.strip()]
-
-
 def _tsv() -> Iterator[Item]:
-    for name, is_metaphor in (("an_mets", True), ("an_nonmets", False)):
-        yield from (Item(tuple(pair), 0, is_metaphor) for pair in _lines(f"labelled/tsv/{name}.txt"))
+    return map(_pair_item, read_tsv_test())
 
 
 def _moh_pairs() -> Iterator[Item]:
-    for verb, noun, label, relation in _lines("labelled/mohx/MOH-Verb-labels-rels.txt"):
-        is_subject = "S" in relation
-        yield Item((noun, verb) if is_subject else (verb, noun), int(is_subject), label == "1")
+    return map(_pair_item, read_moh())
+
+
+def _pair_item(pair: LabelledPair) -> Item:
+    if pair.relation == SUBJECT:
+        return Item((pair.word2, pair.word1), 1, pair.is_metaphor)
+    return Item((pair.word1, pair.word2), 0, pair.is_metaphor)
 
 
 BENCHMARKS = {

@@ -50,11 +50,13 @@ class HuggingFaceEncoder:
             from transformers import AutoModel
             from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
+            from tropelens.encoders.padding import best_device
+
         self._processor = AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
         model = AutoModel.from_pretrained(
             name, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
         )
-        self._model = getattr(model, "vision_model", model).to("cuda" if torch.cuda.is_available() else "cpu")
+        self._model = getattr(model, "vision_model", model).to(best_device())
 
     def prepare(self, image: "Image") -> Floats:
         return np.asarray(self._processor(image)["pixel_values"][0], np.float32)

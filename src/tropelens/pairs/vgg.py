@@ -11,6 +11,8 @@ with needs_extra("train"):
     from safetensors.torch import load_file
     from torch.nn import functional
 
+    from tropelens.encoders.padding import best_device
+
 _BLOCKS = ((0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28))
 """The numbers of the convolutions between one pooling and the next, as timm's file has them."""
 
@@ -19,7 +21,7 @@ class Vgg16:
     prepare = staticmethod(imagenet_input)
 
     def __init__(self, weights: Path) -> None:
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._device = best_device().type
         self._weights = load_file(weights, device=self._device)
         if "pre_logits.fc2.weight" not in self._weights or "features.30.weight" in self._weights:
             raise ValueError("these are not the weights of timm's VGG16")
