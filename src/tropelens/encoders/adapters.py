@@ -1,5 +1,7 @@
 """Low-rank adapters (LoRA; Hu et al. 2022), with which a fine-tuned encoder is a small difference."""
 
+import re
+
 import torch
 from torch import Tensor, nn
 
@@ -19,11 +21,12 @@ class Adapted(nn.Module):
         return outputs
 
 
-def add_adapters(encoder: nn.Module, rank: int) -> None:
-    """Freeze `encoder` and adapt its linear layers."""
+def add_adapters(encoder: nn.Module, rank: int, frozen_layers: int = 0) -> None:
+    """Freeze `encoder` and adapt the linear parts of all but its lowest `frozen_layers`."""
     encoder.requires_grad_(False)
     for name, module in list(encoder.named_modules()):
-        if isinstance(module, nn.Linear) and not name.startswith("pooler."):  # no head reads the pooler
+        depth = re.search(r"\.(\d+)\.", name)  # as in encoder.layer.3.output; the pooler has none
+        if isinstance(module, nn.Linear) and depth and int(depth[1]) >= frozen_layers:
             encoder.set_submodule(name, Adapted(module, rank))
 
 

@@ -50,7 +50,8 @@ def load_difference(path: Path, training: dict[str, Any], pos_tags: int, relatio
             f"{weights} is not the {training['encoder']} that this model was trained from: "
             f"its checksum differs. Delete {weights.resolve()} to have it downloaded again."
         )
-    model = Tagger(str(weights.parent), pos_tags, relations, training["layers"], training["rank"])
+    shape = (training[name] for name in ("layers", "rank", "frozen_layers"))
+    model = Tagger(str(weights.parent), pos_tags, relations, *shape)
     model.load_state_dict(load_file(path), strict=False)
     return model
 

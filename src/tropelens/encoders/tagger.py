@@ -33,18 +33,25 @@ def quietly() -> Iterator[None]:
 
 
 @contextmanager
-def loading(name: str) -> Iterator[None]:
+def loading(name: object, kind: str = "encoder") -> Iterator[None]:
     """Around the loading of a Hugging Face model or tokenizer."""
     try:
         with quietly():
             yield
     except (OSError, ValueError) as error:
-        raise TropelensError(f"Could not load the encoder '{name}': {error}") from error
+        reason = str(error).partition("\n")[0]
+        raise TropelensError(f"Could not load the {kind} '{name}': {reason}") from error
 
 
 class Tagger(nn.Module):
     def __init__(
-        self, encoder: str, pos_tags: int, relations: int, layers: int | None = None, rank: int | None = None
+        self,
+        encoder: str,
+        pos_tags: int,
+        relations: int,
+        layers: int | None = None,
+        rank: int | None = None,
+        frozen_layers: int = 0,
     ) -> None:
         """`layers` keeps only the encoder's lowest. With a `rank`, adapters learn in the encoder's place."""
         super().__init__()
@@ -55,11 +62,12 @@ class Tagger(nn.Module):
             )
         self.rank = rank
         if rank:
-            add_adapters(self.encoder, rank)
+            add_adapters(self.encoder, rank, frozen_layers)
         # Frozen, so that words which training never shows stay comparable with those it does.
         embeddings = self.encoder.get_input_embeddings().requires_grad_(False)
         self.visibility: nn.Module = nn.Embedding.from_pretrained(
-            torch.zeros(3, embeddings.embedding_dim), freeze=False
+            torch.zeros(3, embeddings.embedding_dim),
+            freeze=bool(rank and frozen_layers),  # or its gradient would have to pass through them
         )
         self.width: int = self.encoder.config.hidden_size
         self.metaphor = nn.Linear(self.width, 1)

@@ -15,6 +15,7 @@ from tropelens.progress import progress
 from tropelens.text.forms import Casing
 from tropelens.training.batches import PADDING
 from tropelens.training.descent import descend
+from tropelens.training.int8 import frozen_layers_in_int8
 from tropelens.training.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ def fit(
             )
 
     optimiser, done = _optimiser(model, settings), 0
-    with progress("Training", len(batches)) as advance:
+    with frozen_layers_in_int8(model), progress("Training", len(batches)) as advance:
         for step in descend(model, optimiser, batches, loss, seed=settings.seed, checkpoint=checkpoint):
             advance(step - done)
             done = step

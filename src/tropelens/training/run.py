@@ -56,7 +56,14 @@ def train(
     pos_tags = sorted({tag for parse in parses for tag in parse.pos})
     relations = sorted({relation for parse in parses for relation in parse.relations})
     torch.manual_seed(settings.seed)
-    model = Tagger(settings.encoder, len(pos_tags), len(relations), settings.layers, settings.rank)
+    model = Tagger(
+        settings.encoder,
+        len(pos_tags),
+        len(relations),
+        settings.layers,
+        settings.rank,
+        settings.frozen_layers,
+    )
     with loading(settings.encoder):
         tokenizer = AutoTokenizer.from_pretrained(settings.encoder).backend_tokenizer
     windower = Windower(Pieces(tokenizer), lexicon or Lexicon())

@@ -18,5 +18,7 @@ class Settings:
     language: str = "en"
     rank: int | None = None
     """Train adapters of this rank, and leave the encoder's own weights as they are."""
+    frozen_layers: int = 0
+    """With a rank, this many of the lowest layers get no adapters, and the network reads no visibility."""
     tune_embeddings: bool = False
     """Worth it only with so much text that nearly every subword occurs."""

@@ -1,0 +1,81 @@
+"""Frozen linear layers that multiply in int8, forwards and backwards (SwitchBack; Wortsman et al. 2023).
+
+They are most of the cost of training adapters on a CPU, and their rounding is small beside dropout's noise.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+HAS_KERNEL = torch.backends.cpu.get_cpu_capability() in {"AVX2", "AVX512"}
+# With 7-bit weights the 16-bit sums of CPUs without VNNI cannot saturate.
+_WEIGHT_STEPS = 63
+_INPUT_STEPS = 127
+_INPUT_ZERO = 128
+
+
+@contextmanager
+def frozen_layers_in_int8(model: nn.Module) -> Iterator[None]:
+    """The layers have their own weights back afterwards. Only x86 CPUs have the kernel."""
+    layers = {
+        name: layer
+        for name, layer in model.named_modules()
+        if HAS_KERNEL and isinstance(layer, nn.Linear) and layer.weight.is_cpu
+        if not layer.weight.requires_grad
+    }
+    try:
+        for name, layer in layers.items():
+            model.set_submodule(name, _Int8Linear(layer))
+        yield
+    finally:
+        for name, layer in layers.items():
+            model.set_submodule(name, layer)
+
+
+class _Matrix:
+    def __init__(self, weight: Tensor) -> None:
+        self._steps = _step_sizes(weight, _WEIGHT_STEPS).flatten()
+        self._zeros = torch.zeros(len(weight), dtype=torch.int64)
+        rounded = (weight / self._steps[:, None]).round().to(torch.int8).contiguous()
+        self._packed = torch.ops.onednn.qlinear_prepack(rounded, None)
+
+    def apply_to(self, rows: Tensor) -> Tensor:
+        steps = _step_sizes(rows, _INPUT_STEPS)
+        rounded = (rows / steps).add_(_INPUT_ZERO + 0.5).to(torch.uint8)
+        inputs, weights = (rounded, 1.0, _INPUT_ZERO), (self._packed, self._steps, self._zeros)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            *inputs, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product.mul_(steps)
+
+
+def _step_sizes(rows: Tensor, steps: int) -> Tensor:
+    """One for each row, since a few pieces have far larger values than the rest."""
+    return torch.maximum(rows.amax(-1, True), -rows.amin(-1, True)).clamp(min=1e-30) / steps
+
+
+class _Int8Linear(nn.Module):
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.matrix, self.transpose = _Matrix(layer.weight), _Matrix(layer.weight.T)
+        self.exact = layer.forward
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs: Tensor = _Product.apply(inputs, self)
+        return outputs
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, layer: _Int8Linear) -> Tensor:
+        context.transpose = layer.transpose
+        # A few dimensions are huge in every piece, and would leave few steps for the others.
+        mean = inputs.flatten(0, -2).mean(0)
+        return layer.matrix.apply_to(inputs - mean).add_(layer.exact(mean))
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return context.transpose.apply_to(gradient), None
