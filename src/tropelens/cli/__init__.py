@@ -67,6 +67,7 @@ def _root(
 
 
 def main() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that is not set to UTF-8
     log = logging.getLogger("tropelens")

@@ -12,7 +12,7 @@ from tropelens.data.examples import Parse
 from tropelens.data.treebank import read_treebank
 from tropelens.detect.detector import Detector
 from tropelens.evaluation.benchmarks import BENCHMARKS, own_benchmark
-from tropelens.evaluation.scoring import score_items
+from tropelens.evaluation.scoring import Scanned, score_items
 from tropelens.evaluation.syntax import score_syntax
 from tropelens.progress import progress
 from tropelens.writers.base import printable, to_json
@@ -39,9 +39,13 @@ def evaluate(
     names = [_benchmark(name) for name in benchmarks or everything]
     if format == "text":
         print(printable(f"Model {detector.name}, threshold {detector.threshold}"))
+    scanned: Scanned = {}
     with progress("Evaluating", len(names)) as advance:
         for name in names:
-            (_syntax if name == TREEBANK else _metaphor)(detector, name, format == "jsonl")
+            if name == TREEBANK:
+                _syntax(detector, name, format == "jsonl")
+            else:
+                _metaphor(detector, name, format == "jsonl", scanned)
             advance(1)
 
 
@@ -55,9 +59,9 @@ def _benchmark(typed: str) -> str:
     )
 
 
-def _metaphor(detector: Detector, name: str, as_json: bool) -> None:
+def _metaphor(detector: Detector, name: str, as_json: bool, scanned: Scanned) -> None:
     benchmark = BENCHMARKS.get(name) or own_benchmark(Path(name))
-    results = list(score_items(detector, list(benchmark.read())))
+    results = list(score_items(detector, list(benchmark.read()), scanned))
     if as_json:
         for result in results:
             published = {"published": benchmark.published} if result is results[0] else {}

@@ -1,6 +1,5 @@
 """`tropelens explain`, and the ranked list of `tropelens scan --top`."""
 
-import os
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
@@ -81,7 +80,6 @@ def explain(
     first = list(islice(sources, 1))
     if not first:  # an earlier output is worth more than an empty one
         raise typer.Exit(1)
-    _silence_transformers()
     paraphraser = Paraphraser(detector, language_model) if paraphrase or language_model else None
     write = ExplanationWriter("cards" if as_text else "jsonl", top, inventory, paraphraser)
     with (
@@ -108,9 +106,3 @@ def _checked(format: str | None, detector: Detector) -> str:
     if format not in ("text", "jsonl"):
         raise usage_error("explanations and --top are written as text (.txt) or jsonl (.jsonl) only.")
     return format
-
-
-def _silence_transformers() -> None:
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")  # it remarks on layers that it does not use
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")

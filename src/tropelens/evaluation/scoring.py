@@ -7,10 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from tropelens.detect.detector import Detector
+from tropelens.document import Sentence
 from tropelens.evaluation.benchmarks import Item
 from tropelens.metrics import calibration_error, f1_interval, precision_recall_f1
 
 OVERALL = "all"
+
+Scanned = dict[tuple[str, ...], Sentence]
+"""The detector's results so far, since benchmarks share most of their sentences."""
 
 
 class Result(NamedTuple):
@@ -25,12 +29,13 @@ class Result(NamedTuple):
     calibration_error: float
 
 
-def score_items(detector: Detector, items: Sequence[Item]) -> Iterator[Result]:
+def score_items(detector: Detector, items: Sequence[Item], scanned: Scanned) -> Iterator[Result]:
     """The overall result, then one for each subset."""
     numbers = {words: number for number, words in enumerate(dict.fromkeys(item.words for item in items))}
-    sentences = detector.scan_tokens(numbers)
+    new = [words for words in numbers if words not in scanned]
+    scanned.update(zip(new, detector.scan_tokens(new), strict=True))
     groups = np.array([numbers[item.words] for item in items])
-    tokens = [sentences[group].tokens[item.position] for group, item in zip(groups, items, strict=True)]
+    tokens = [scanned[item.words].tokens[item.position] for item in items]
     gold = np.array([item.is_metaphor for item in items])
     predicted = np.array([token.is_metaphor for token in tokens])
     scores = np.array([token.score for token in tokens])

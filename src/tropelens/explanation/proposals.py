@@ -1,12 +1,15 @@
 """The words that a masked language model would put in another's place."""
 
 from pathlib import Path
+from typing import Any
 
-from tropelens.errors import TropelensError, needs_extra
+from tropelens.errors import needs_extra
 
 with needs_extra("paraphrase"):
     import torch
     from transformers import AutoModelForMaskedLM, AutoTokenizer
+
+    from tropelens.encoders.tagger import loading
 
 _PROPOSALS = 100
 _MOST_PIECES = 48
@@ -14,12 +17,10 @@ _MOST_PIECES = 48
 
 class LanguageModel:
     def __init__(self, name: str | Path) -> None:
-        try:
+        with loading(name, "language model"):
             self._tokenizer = AutoTokenizer.from_pretrained(name)
             self._network = AutoModelForMaskedLM.from_pretrained(name, use_safetensors=True)
-        except (OSError, ValueError) as error:
-            reason = str(error).partition("\n")[0]
-            raise TropelensError(f"Could not load the language model '{name}': {reason}") from error
+        self._network.base_model.register_forward_hook(self._keep_the_mask, with_kwargs=True)
         self._tokenizer.backend_tokenizer.encode_special_tokens = True  # a "<mask>" in the text is just text
         inside = self._pieces("a")
         framed = self._tokenizer("a")["input_ids"]
@@ -33,16 +34,21 @@ class LanguageModel:
         left, right = self._pieces(before.rstrip())[-_MOST_PIECES:], self._pieces(after)[:_MOST_PIECES]
         space = " " * (before[-1:].isspace() and bool(left))
         original = [*left, *self._pieces(space + word)[:_MOST_PIECES], *right] * shown
-        ahead = [*self._opening, *original, *left]
-        ids = torch.tensor([[*ahead, self._tokenizer.mask_token_id, *right, *self._closing]])
+        masked = [*left, self._tokenizer.mask_token_id, *right]
+        ids = torch.tensor([[*self._opening, *original, *masked, *self._closing]])
         with torch.inference_mode():
-            chances = self._network(ids).logits[0, len(ahead)].log_softmax(0)
+            chances = self._network(ids).logits[0, 0].log_softmax(0)
         best = chances.topk(min(_PROPOSALS, len(chances)))
         proposals: dict[str, float] = {}
         for piece, chance in zip(best.indices.tolist(), best.values.tolist(), strict=True):
             if (proposal := self._tokenizer.backend_tokenizer.decode([piece]).strip().lower()).isalpha():
                 proposals.setdefault(proposal, chance)
         return proposals
+
+    def _keep_the_mask(self, _: Any, given: tuple[Any, ...], named: dict[str, Any], states: Any) -> None:
+        """Scoring the whole vocabulary at every other piece would double the time."""
+        is_mask = (given[0] if given else named["input_ids"]) == self._tokenizer.mask_token_id
+        states.last_hidden_state = states.last_hidden_state[is_mask][None]
 
     def _pieces(self, text: str) -> list[int]:
         ids: list[int] = self._tokenizer.backend_tokenizer.encode(text, add_special_tokens=False).ids
