@@ -31,7 +31,7 @@ from tropelens.training.loop import calibrate, fit, predict
 from tropelens.training.settings import Settings
 from tropelens.visibility.lexicon import key
 
-SETTINGS = Settings("sentence-transformers/all-MiniLM-L6-v2", epochs=4, learning_rate=3e-4, batch_pieces=1024)
+SETTINGS = Settings("sentence-transformers/all-MiniLM-L6-v2", epochs=2, learning_rate=3e-4, batch_pieces=512)
 SEEDS = (0, 1, 2)
 
 
@@ -104,7 +104,8 @@ def run(arm: str, seed: int, runs: Path) -> dict[str, np.ndarray]:
         projection = torch.nn.Linear(features.shape[1], model.width, bias=False)
         torch.nn.init.zeros_(projection.weight)
         model.visibility = torch.nn.Sequential(table, projection)
-        fit(model, rows.pop("train"), rows["development"], replace(SETTINGS, seed=seed), None)
+        labelled = [row for row in rows.pop("train") if np.isfinite(row["labels"]).any()]
+        fit(model, labelled, rows["development"], replace(SETTINGS, seed=seed), None)
         calibrate(model, rows["development"])
         np.savez(path, **{name: predict(model, rows[name])[0].sigmoid().numpy() for name in rows})
     return dict(np.load(path))

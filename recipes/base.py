@@ -5,8 +5,7 @@ import sys
 from pathlib import Path
 
 from lexicon import build_lexicon
-from material import labelled, parsed
-from syntax import PIPELINES
+from material import LABELLED, SYNTAX, labelled, parsed
 
 from tropelens.data.vua import read_vua
 from tropelens.training.run import train
@@ -22,7 +21,6 @@ LABELLED_REPEATS = 2
 
 def main(runs: Path) -> None:
     development, lexicon, work = read_vua().development, build_lexicon(), runs / "checkpoints"
-    sources = ["VUA training texts", "model-labelled twins"]
     if not (runs / "teacher").exists():
         train(
             labelled(),
@@ -30,16 +28,13 @@ def main(runs: Path) -> None:
             runs / "teacher",
             TEACHER,
             checkpoints=work,
-            sources=sources,
+            sources=LABELLED,
             lexicon=lexicon,
         )
 
     examples = with_scores(parsed(work), [runs / "teacher"], work)
     examples += examples[: len(labelled())] * (LABELLED_REPEATS - 1)
-    sources += [
-        f"mixed prose, model-labelled by a fine-tuned {TEACHER.encoder}",
-        f"syntax from {', '.join(PIPELINES)}",
-    ]
+    sources = [*LABELLED, f"mixed prose, model-labelled by a fine-tuned {TEACHER.encoder}", SYNTAX]
     train(examples, development, runs / "base", STUDENT, checkpoints=work, sources=sources, lexicon=lexicon)
 
 

@@ -14,6 +14,8 @@ from tropelens.data.examples import Example
 from tropelens.data.vua import read_vua
 from tropelens.training.teachers import with_syntax
 
+LABELLED = ["VUA training texts", "model-labelled twins"]
+SYNTAX = f"syntax from {', '.join(PIPELINES)}"
 _VARIANTS = 14
 
 
