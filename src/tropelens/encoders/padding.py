@@ -1,7 +1,7 @@
 """Windows as padded tensors, in batches of similar length, on the best device there is."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,13 @@ def half_precision_on_gpu(device: torch.device, dtype: torch.dtype) -> Iterator[
     # cuDNN's attention is left out, as it compiles itself anew for every shape of batch.
     with torch.autocast("cuda", dtype), sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
         yield
+
+
+def training_precision(device: torch.device) -> AbstractContextManager[Any]:
+    """bfloat16 wherever the hardware multiplies it, which newer CPUs do four times as fast as float32."""
+    if device.type == "cpu":
+        return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    return half_precision_on_gpu(device, torch.bfloat16)
 
 
 def group(rows: Sequence[Row], pieces: int, jitter: NDArray[np.float64] | float = 0) -> list[list[int]]:

@@ -15,6 +15,7 @@ HAS_KERNEL = torch.backends.cpu.get_cpu_capability() in {"AVX2", "AVX512"}
 _WEIGHT_STEPS = 63
 _INPUT_STEPS = 127
 _INPUT_ZERO = 128
+_ROUNDING = torch.tensor([_INPUT_ZERO + 0.5])
 
 
 @contextmanager
@@ -42,26 +43,26 @@ class _Matrix:
         rounded = (weight / self._steps[:, None]).round().to(torch.int8).contiguous()
         self._packed = torch.ops.onednn.qlinear_prepack(rounded, None)
 
-    def apply_to(self, rows: Tensor) -> Tensor:
+    def apply_to(self, rows: Tensor, dtype: torch.dtype) -> Tensor:
         steps = _step_sizes(rows, _INPUT_STEPS)
-        rounded = (rows / steps).add_(_INPUT_ZERO + 0.5).to(torch.uint8)
+        rounded = torch.addcmul(_ROUNDING, rows, 1 / steps).to(torch.uint8)
         inputs, weights = (rounded, 1.0, _INPUT_ZERO), (self._packed, self._steps, self._zeros)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            *inputs, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+            *inputs, *weights, None, 1.0, 0, dtype, "none", [], ""
         )
-        return product.mul_(steps)
+        return product.mul_(steps.to(dtype))
 
 
 def _step_sizes(rows: Tensor, steps: int) -> Tensor:
     """One for each row, since a few pieces have far larger values than the rest."""
-    return torch.maximum(rows.amax(-1, True), -rows.amin(-1, True)).clamp(min=1e-30) / steps
+    return torch.maximum(rows.amax(-1, True), -rows.amin(-1, True)).float().clamp(min=1e-30) / steps
 
 
 class _Int8Linear(nn.Module):
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
         self.matrix, self.transpose = _Matrix(layer.weight), _Matrix(layer.weight.T)
-        self.exact = layer.forward
+        self.exact = torch.autocast("cpu", enabled=False)(layer.forward)
 
     def forward(self, inputs: Tensor) -> Tensor:
         outputs: Tensor = _Product.apply(inputs, self)
@@ -74,8 +75,9 @@ class _Product(torch.autograd.Function):
         context.transpose = layer.transpose
         # A few dimensions are huge in every piece, and would leave few steps for the others.
         mean = inputs.flatten(0, -2).mean(0)
-        return layer.matrix.apply_to(inputs - mean).add_(layer.exact(mean))
+        dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else inputs.dtype
+        return layer.matrix.apply_to(inputs - mean, dtype).add_(layer.exact(mean.float()).to(dtype))
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.transpose.apply_to(gradient), None
+        return context.transpose.apply_to(gradient, gradient.dtype), None

@@ -8,7 +8,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from tropelens.encoders.padding import Batch, Row, best_device, collate, group, half_precision_on_gpu
+from tropelens.encoders.padding import (
+    Batch,
+    Row,
+    best_device,
+    collate,
+    group,
+    half_precision_on_gpu,
+    training_precision,
+)
 from tropelens.encoders.tagger import Tagger
 from tropelens.metrics import fit_threshold, precision_recall_f1
 from tropelens.progress import progress
@@ -45,7 +53,7 @@ def fit(
     log.info("Training on %s for %d steps", device, len(batches))
 
     def loss(batch: list[int]) -> Tensor:
-        with half_precision_on_gpu(device, torch.bfloat16):
+        with training_precision(device):
             return (
                 _loss(model, collate((rows[index] for index in batch), device, PADDING))
                 / settings.batch_pieces
