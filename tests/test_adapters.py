@@ -6,15 +6,16 @@ import transformers
 from torch import nn
 
 from tropelens.encoders.adapters import merge_adapters
+from tropelens.encoders.devices import HAS_ONEDNN
 from tropelens.encoders.tagger import Tagger
-from tropelens.training.int8 import HAS_KERNEL, frozen_layers_in_int8
+from tropelens.training.int8 import frozen_layers_in_int8
 
 
 def relative_error(found, exact):
     return ((found - exact).norm() / exact.norm()).item()
 
 
-@pytest.mark.skipif(not HAS_KERNEL, reason="this CPU has no int8 kernel")
+@pytest.mark.skipif(not HAS_ONEDNN, reason="this CPU has no int8 kernel")
 def test_int8_stays_close_both_ways_despite_a_huge_dimension_and_is_undone():
     torch.manual_seed(0)
     model = nn.Sequential(nn.Linear(64, 48).requires_grad_(False), nn.Linear(48, 8))

@@ -66,8 +66,8 @@ def toy_examples(count):
         yield Example([subject, verb, noun], [0.0, float(verb == "devoured"), None], parse)
 
 
-def train_toy(encoder, folder, seed=0, rank=None):
-    settings = Settings(encoder, epochs=8, learning_rate=3e-3, batch_pieces=40, seed=seed, rank=rank)
+def train_toy(encoder, folder, seed=0, rank=None, rate=3e-3, start=None):
+    settings = Settings(encoder, epochs=8, learning_rate=rate, batch_pieces=40, seed=seed, rank=rank)
     examples, development = list(toy_examples(80)), list(toy_examples(20))
     return train(
         examples,
@@ -77,6 +77,7 @@ def train_toy(encoder, folder, seed=0, rank=None):
         checkpoints=folder,
         sources=["toy"],
         as_difference=bool(rank),
+        start=start,
     )
 
 
@@ -115,6 +116,24 @@ def test_a_difference_holds_only_what_changed_and_gives_the_same_alone_as_in_a_b
         [alone] = detector.scan_tokens([words])
         assert [t.score for t in alone.tokens] == pytest.approx([t.score for t in sentence.tokens], abs=2e-4)
         assert [(t.pos, t.head) for t in alone.tokens] == [(t.pos, t.head) for t in sentence.tokens]
+
+
+def test_whoever_may_read_the_manifest_may_read_the_weights(difference):
+    assert len({path.stat().st_mode for path in difference.iterdir()}) == 1
+
+
+def test_training_goes_on_from_a_folder(bert, difference, tmp_path):
+    train_toy(bert, tmp_path, seed=1, rank=4, rate=1e-9, start=difference)
+    before, after = (load_file(path / "difference.safetensors") for path in (difference, tmp_path / "model"))
+    adapters = [name for name in before if ".up." in name]
+    assert adapters and all(before[n].any() and abs(before[n] - after[n]).max() < 1e-4 for n in adapters)
+
+
+def test_a_difference_teaches_each_sentence_its_own_scores(difference, tmp_path):
+    sentences = [["cats", "ate", "fish"] * 3, ["debts", "devoured", "time"], ["cats"], ["cats", "ate"]]
+    taught = with_scores([Example(words, [None] * len(words)) for words in sentences], [difference], tmp_path)
+    for example, sentence in zip(taught, tropelens.load(difference).scan_tokens(sentences), strict=True):
+        assert example.labels == pytest.approx([token.score for token in sentence.tokens], abs=0.05)
 
 
 def test_the_public_encoder_is_downloaded_once_and_checked(bert, difference, folder, monkeypatch):

@@ -10,10 +10,11 @@ from typing import Any
 import torch
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from tropelens.encoders.adapters import merge_adapters
-from tropelens.encoders.padding import Row, best_device, collate, group, half_precision_on_gpu
+from tropelens.encoders.devices import best_device, half_precision_on_gpu, multiply_with_onednn
+from tropelens.encoders.padding import Row, collate, group
 from tropelens.encoders.tagger import Tagger
 from tropelens.errors import TropelensError
 from tropelens.files import sha256
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 _WEIGHTS = "model.safetensors"
 _FILES = ["config.json", _WEIGHTS]
+_BATCHES_IN_JOB = 4
 
 
 def public_weights(encoder: str) -> Path:
@@ -39,7 +41,8 @@ def public_weights(encoder: str) -> Path:
 
 
 def save_difference(model: Tagger, path: Path) -> None:
-    save_file({name: weight.detach().half().cpu() for name, weight in model.trained_weights().items()}, path)
+    weights = {name: weight.detach().half().cpu() for name, weight in model.trained_weights().items()}
+    path.write_bytes(save(weights))  # save_file would let only its owner read it
 
 
 def load_difference(path: Path, training: dict[str, Any], pos_tags: int, relations: int) -> Tagger:
@@ -62,9 +65,9 @@ class TorchNetwork:
     def __init__(self, model: Tagger) -> None:
         merge_adapters(model.encoder)
         self._device = best_device()
-        self._model = model.to(self._device).eval()
-        self._batch_pieces = 16_384 if self._device.type == "cuda" else 256
-        self.job_words = 4 * self._batch_pieces
+        self.tagger = model.to(self._device).eval()
+        multiply_with_onednn(model.encoder)
+        self.job_words = 65_536 if self._device.type == "cuda" else 1024
         self._running = Lock()  # callers take turns, since one batch fills the machine
 
     def pool(self, threads: int) -> ThreadPoolExecutor:
@@ -74,8 +77,8 @@ class TorchNetwork:
         rows = [{name: column[0] for name, column in window.items()} for window in windows]
         results = {}
         with self._running, torch.inference_mode(), half_precision_on_gpu(self._device, torch.float16):
-            for batch in group(rows, self._batch_pieces):
-                decisions = self._model.decide(**collate((rows[index] for index in batch), self._device))
+            for batch in group(rows, self.job_words // _BATCHES_IN_JOB):
+                decisions = self.tagger.decide(**collate((rows[index] for index in batch), self._device))
                 arrays = {name: values.cpu().numpy() for name, values in decisions.items()}
                 for place, index in enumerate(batch):
                     words = len(rows[index]["first"])

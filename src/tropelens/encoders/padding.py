@@ -1,39 +1,16 @@
-"""Windows as padded tensors, in batches of similar length, on the best device there is."""
+"""Windows as padded tensors, in batches of similar length."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 Row = Mapping[str, NDArray[Any]]
 """The columns of one window: some have a value for each piece, the others for each word."""
 Batch = dict[str, Tensor]
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-@contextmanager
-def half_precision_on_gpu(device: torch.device, dtype: torch.dtype) -> Iterator[None]:
-    if device.type != "cuda":
-        yield
-        return
-    # cuDNN's attention is left out, as it compiles itself anew for every shape of batch.
-    with torch.autocast("cuda", dtype), sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
-        yield
-
-
-def training_precision(device: torch.device) -> AbstractContextManager[Any]:
-    """bfloat16 wherever the hardware multiplies it, which newer CPUs do four times as fast as float32."""
-    if device.type == "cpu":
-        return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
-    return half_precision_on_gpu(device, torch.bfloat16)
 
 
 def group(rows: Sequence[Row], pieces: int, jitter: NDArray[np.float64] | float = 0) -> list[list[int]]:

@@ -50,7 +50,7 @@ class HuggingFaceEncoder:
             from transformers import AutoModel
             from transformers.models.auto.image_processing_auto import AutoImageProcessor
 
-            from tropelens.encoders.padding import best_device
+            from tropelens.encoders.devices import best_device
 
         self._processor = AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
         model = AutoModel.from_pretrained(

@@ -11,7 +11,7 @@ with needs_extra("train"):
     from safetensors.torch import load_file
     from torch.nn import functional
 
-    from tropelens.encoders.padding import best_device
+    from tropelens.encoders.devices import best_device
 
 _BLOCKS = ((0, 2), (5, 7), (10, 12, 14), (17, 19, 21), (24, 26, 28))
 """The numbers of the convolutions between one pooling and the next, as timm's file has them."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tropelens.corpus.inputs import embedded_lexicon
 from tropelens.data.norms import load_ratings
-from tropelens.encoders.padding import best_device
+from tropelens.encoders.devices import best_device
 from tropelens.files import read_versioned, write_versioned
 from tropelens.reproduce.protocol_2020 import SetName, VerbSet
 from tropelens.verbs.context import Context

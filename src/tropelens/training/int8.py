@@ -1,6 +1,7 @@
 """Frozen linear layers that multiply in int8, forwards and backwards (SwitchBack; Wortsman et al. 2023).
 
-They are most of the cost of training adapters on a CPU, and their rounding is small beside dropout's noise.
+They are most of the cost of training adapters on a CPU, and of a large teacher's labelling.
+Their rounding is small beside the noise of either.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-HAS_KERNEL = torch.backends.cpu.get_cpu_capability() in {"AVX2", "AVX512"}
+from tropelens.encoders.devices import HAS_ONEDNN
+
 # With 7-bit weights the 16-bit sums of CPUs without VNNI cannot saturate.
 _WEIGHT_STEPS = 63
 _INPUT_STEPS = 127
@@ -18,18 +20,24 @@ _INPUT_ZERO = 128
 _ROUNDING = torch.tensor([_INPUT_ZERO + 0.5])
 
 
-@contextmanager
-def frozen_layers_in_int8(model: nn.Module) -> Iterator[None]:
-    """The layers have their own weights back afterwards. Only x86 CPUs have the kernel."""
+def round_frozen_layers(model: nn.Module) -> dict[str, nn.Linear]:
+    """Returns the layers that it replaced. Only x86 CPUs have the kernel."""
     layers = {
         name: layer
         for name, layer in model.named_modules()
-        if HAS_KERNEL and isinstance(layer, nn.Linear) and layer.weight.is_cpu
+        if HAS_ONEDNN and isinstance(layer, nn.Linear) and layer.weight.is_cpu
         if not layer.weight.requires_grad
     }
+    for name, layer in layers.items():
+        model.set_submodule(name, _Int8Linear(layer))
+    return layers
+
+
+@contextmanager
+def frozen_layers_in_int8(model: nn.Module) -> Iterator[None]:
+    """The layers have their own weights back afterwards."""
+    layers = round_frozen_layers(model)
     try:
-        for name, layer in layers.items():
-            model.set_submodule(name, _Int8Linear(layer))
         yield
     finally:
         for name, layer in layers.items():
@@ -74,7 +82,7 @@ class _Product(torch.autograd.Function):
     def forward(context: Any, inputs: Tensor, layer: _Int8Linear) -> Tensor:
         context.transpose = layer.transpose
         # A few dimensions are huge in every piece, and would leave few steps for the others.
-        mean = inputs.flatten(0, -2).mean(0)
+        mean = inputs.flatten(0, -2).mean(0, keepdim=True)
         dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else inputs.dtype
         return layer.matrix.apply_to(inputs - mean, dtype).add_(layer.exact(mean.float()).to(dtype))
 

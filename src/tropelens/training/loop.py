@@ -8,15 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from tropelens.encoders.padding import (
-    Batch,
-    Row,
-    best_device,
-    collate,
-    group,
-    half_precision_on_gpu,
-    training_precision,
-)
+from tropelens.encoders.devices import best_device, half_precision_on_gpu, training_precision
+from tropelens.encoders.padding import Batch, Row, collate, group
 from tropelens.encoders.tagger import Tagger
 from tropelens.metrics import fit_threshold, precision_recall_f1
 from tropelens.progress import progress

@@ -29,6 +29,7 @@ from tropelens.text.lemmas import Lemmatiser
 from tropelens.training.batches import encode
 from tropelens.training.export import export
 from tropelens.training.loop import calibrate, fit
+from tropelens.training.recovery import recover
 from tropelens.training.settings import Settings
 from tropelens.visibility import Lexicon
 
@@ -45,30 +46,31 @@ def train(
     sources: Sequence[str],
     lexicon: Lexicon | None = None,
     as_difference: bool = False,
+    start: Path | None = None,
 ) -> files.Manifest:
     """Train a tagger and write it to `output`. It has syntax heads if any example has a parse.
 
     `development` calibrates the scores and sets the threshold. `sources` names the data in the manifest.
     The network is saved as int8 ONNX or, `as_difference`, as the weights that training changed.
+    Training goes on from the model folder `start`, if given, whose encoder and shape `settings` must have.
     """
     require_free(output)
     parses = [example.parse for example in examples if example.parse]
-    pos_tags = sorted({tag for parse in parses for tag in parse.pos})
-    relations = sorted({relation for parse in parses for relation in parse.relations})
     torch.manual_seed(settings.seed)
-    model = Tagger(
-        settings.encoder,
-        len(pos_tags),
-        len(relations),
-        settings.layers,
-        settings.rank,
-        settings.frozen_layers,
-    )
+    if start:
+        earlier = files.Manifest.load(start)
+        model, pos_tags, relations = recover(start), earlier.pos_tags, earlier.relations
+    else:
+        pos_tags = sorted({tag for parse in parses for tag in parse.pos})
+        relations = sorted({relation for parse in parses for relation in parse.relations})
+        shape = settings.layers, settings.rank, settings.frozen_layers
+        model = Tagger(settings.encoder, len(pos_tags), len(relations), *shape)
     with loading(settings.encoder):
         tokenizer = AutoTokenizer.from_pretrained(settings.encoder).backend_tokenizer
     windower = Windower(Pieces(tokenizer), lexicon or Lexicon())
+    tags, origin = (pos_tags, relations), files.fingerprint(start) if start else ""
     development_rows = fit_examples(
-        model, windower, examples, development, (pos_tags, relations), settings, checkpoints
+        model, windower, examples, development, tags, settings, checkpoints, origin
     )
     calibrate(model, development_rows)
 

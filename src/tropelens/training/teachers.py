@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tropelens.data.examples import Example, Parse
-from tropelens.detect.detector import load
+from tropelens.detect.detector import Detector, load
 from tropelens.detect.folder import fingerprint
 from tropelens.files import replacing
 from tropelens.progress import progress
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 Sentences = Sequence[list[str]]
 _SENTENCES_PER_FILE = 2000
+_JOB_WORDS = 4096
 
 
 def unlabelled(text: str) -> Iterator[Example]:
@@ -58,11 +59,26 @@ def with_syntax(
     return [replace(example, parse=Parse(*parse)) for example, parse in zip(examples, parses, strict=True)]
 
 
+def _load_hurried(teacher: Path) -> Detector:
+    """A teacher's scores need not be exact, so one that runs in torch does so in int8 and large batches."""
+    # Not at the top, since the command imports this module whether or not torch is installed.
+    from tropelens.encoders.difference import TorchNetwork
+    from tropelens.training.int8 import round_frozen_layers
+
+    detector = load(teacher)
+    if isinstance(network := detector.model.network, TorchNetwork):
+        round_frozen_layers(network.tagger)
+        network.job_words = max(network.job_words, _JOB_WORDS)
+    return detector
+
+
 def _opinions(examples: Sequence[Example], teacher: Path, cache: Path, syntax: bool) -> list[Any]:
-    detector = lru_cache(partial(load, teacher))  # not loaded at all if its work is saved
+    detector = lru_cache(partial(_load_hurried, teacher))  # not loaded at all if its work is saved
 
     def judge(sentences: Sentences) -> Iterator[tuple[list[float], Parse | None]]:
-        for sentence in detector().scan_tokens(sentences):
+        order = np.argsort(list(map(len, sentences)))  # so that batches need no padding
+        scanned = detector().scan_tokens(sentences[index] for index in order)
+        for sentence in (scanned[place] for place in np.argsort(order)):
             yield [token.score for token in sentence.tokens], Parse.of(sentence) if syntax else None
 
     return _remembered(

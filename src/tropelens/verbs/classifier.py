@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
-from tropelens.encoders.padding import best_device
+from tropelens.encoders.devices import best_device
 from tropelens.errors import TropelensError
 from tropelens.evaluation.benchmarks import Item
 from tropelens.files import new_folder, read_versioned, write_versioned
@@ -110,7 +110,8 @@ class Classifier:
         """`output` is a new or empty folder. It is filled whole or not at all."""
         with new_folder(output) as folder:
             write_versioned(folder / MANIFEST, FORMAT, asdict(self.manifest), indent=2)
-            save_file({name: w.cpu() for name, w in self.network.state_dict().items()}, folder / NETWORK)
+            weights = {name: weight.cpu() for name, weight in self.network.state_dict().items()}
+            (folder / NETWORK).write_bytes(save(weights))  # save_file would let only its owner read it
             for name, vectors in self.vectors.items():
                 writable = {word: vector for word, vector in vectors.items() if word.split() == [word]}
                 write_vectors(folder / f"{name}.bin", writable)

@@ -15,7 +15,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from tropelens.detect.windows import Windower
-from tropelens.encoders.padding import best_device
+from tropelens.encoders.devices import best_device
 from tropelens.encoders.pieces import Pieces
 from tropelens.errors import needs_extra
 from tropelens.files import replacing

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
-from tropelens.encoders.padding import best_device
+from tropelens.encoders.devices import best_device
 from tropelens.evaluation.benchmarks import Item
 from tropelens.verbs.lengths import by_length
 from tropelens.verbs.vectors import Vectors, spellings
