@@ -14,9 +14,9 @@ from tropelens.data.examples import Example
 from tropelens.data.vua import read_vua
 from tropelens.training.teachers import with_syntax
 
-LABELLED = ["VUA training texts", "model-labelled twins"]
-SYNTAX = f"syntax from {', '.join(PIPELINES)}"
 _VARIANTS = 14
+_PARSED_SENTENCES = 16_000
+_NEW_SENTENCES = 32_000
 
 
 @cache
@@ -31,13 +31,13 @@ def parsed(work: Path) -> list[Example]:
 
 
 @cache
-def to_teach(work: Path) -> list[Example]:
-    """Those, and then further sentences in random order, which only the teachers will label."""
+def prose_to_teach(work: Path) -> list[Example]:
+    """Some of that prose, which keeps the syntax in practice, and new sentences of more kinds."""
     known = {tuple(example.words) for example in parsed(work)}
     more = sample_prose("taught") + list(_twin_variants(parsed(work), _VARIANTS))
     more = list({tuple(e.words): e for e in more if tuple(e.words) not in known}.values())
-    random.Random(0).shuffle(more)
-    return parsed(work) + more
+    draw = random.Random(0).sample
+    return draw(parsed(work)[len(labelled()) :], _PARSED_SENTENCES) + draw(more, _NEW_SENTENCES)
 
 
 def _twin_variants(examples: list[Example], count: int) -> Iterator[Example]:
