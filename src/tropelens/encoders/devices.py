@@ -1,9 +1,8 @@
 """The best device there is, and the fastest arithmetic that each allows."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -29,11 +28,16 @@ def half_precision_on_gpu(device: torch.device, dtype: torch.dtype) -> Iterator[
         yield
 
 
-def training_precision(device: torch.device) -> AbstractContextManager[Any]:
+@contextmanager
+def training_precision(device: torch.device) -> Iterator[None]:
     """bfloat16 wherever the hardware multiplies it, which newer CPUs do four times as fast as float32."""
-    if device.type == "cpu":
-        return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
-    return half_precision_on_gpu(device, torch.bfloat16)
+    if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
+        # The fused attention's gradient is slow in bfloat16.
+        with torch.autocast("cpu", torch.bfloat16), sdpa_kernel(SDPBackend.MATH):
+            yield
+    else:
+        with half_precision_on_gpu(device, torch.bfloat16):
+            yield
 
 
 def multiply_with_onednn(model: nn.Module) -> None:
