@@ -65,7 +65,7 @@ Pattern = Annotated[
 Language = Annotated[
     str | None, Option(metavar="CODE", help="Vouch that the text is in this language, and skip the check.")
 ]
-Model = Annotated[str, Option(metavar="MODEL", help="'base', or a model folder.")]
+Model = Annotated[str, Option(metavar="MODEL", help="'base', 'large', or a model folder.")]
 Domains = Annotated[
     Path | None, Option(metavar="TABLE", exists=True, dir_okay=False, help="Your own inventory of domains.")
 ]

@@ -17,7 +17,7 @@ from tropelens.text.sentences import split_sentences
 def load(
     model: str | Path = "base", *, threshold: float | None = None, threads: int | None = None
 ) -> "Detector":
-    """Load the embedded model "base", or a model folder.
+    """Load "base", the slower and more accurate "large", or a model folder.
 
     A word is a metaphor when its score reaches `threshold`, by default the one fitted for the model.
     Sentences are spread over `threads` threads, by default one for each core.
