@@ -37,7 +37,7 @@ class Threads:
 
     def __init__(self, model: Model, threads: int) -> None:
         self.job_words = model.network.job_words
-        self.jobs_ahead = 8 * threads if self.job_words < 100 else 2  # large jobs are few
+        self.jobs_ahead = 8 * threads if self.job_words < 100 else threads + 1  # large jobs are few
         self._model = model
         self._pool = model.network.pool(threads)
 

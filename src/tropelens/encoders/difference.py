@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -60,18 +61,20 @@ def load_difference(path: Path, training: dict[str, Any], pos_tags: int, relatio
 
 
 class TorchNetwork:
-    """Runs windows in padded batches, each on all the cores or on the GPU."""
+    """Runs windows in padded batches, each on one core or on the GPU."""
 
     def __init__(self, model: Tagger) -> None:
         merge_adapters(model.encoder)
         self._device = best_device()
         self.tagger = model.to(self._device).eval()
         multiply_with_onednn(model.encoder)
-        self.job_words = 65_536 if self._device.type == "cuda" else 1024
-        self._running = Lock()  # callers take turns, since one batch fills the machine
+        on_gpu = self._device.type == "cuda"
+        self.job_words = 65_536 if on_gpu else 1024
+        self._running = Lock() if on_gpu else nullcontext()  # one batch fills a GPU
 
     def pool(self, threads: int) -> ThreadPoolExecutor:
-        return ThreadPoolExecutor(1, initializer=torch.set_num_threads, initargs=(threads,))
+        """Cores that shared a batch would wait for each other, and crawl when another program takes one."""
+        return ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
 
     def run_all(self, windows: Sequence[Row]) -> list[dict[str, NDArray[Any]]]:
         rows = [{name: column[0] for name, column in window.items()} for window in windows]
