@@ -1,6 +1,11 @@
-"""Words per second beside a RoBERTa tagger, and the time to a first result. Needs the `train` extra."""
+"""Words per second beside a RoBERTa tagger, and the time to a first result. Needs the `train` extra.
 
+Further models, such as `large`, are timed too if they are named as arguments.
+"""
+
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -22,7 +27,7 @@ WORDS = 8000
 ROUNDS = 3
 
 
-def main(scratch: Path) -> None:
+def main(scratch: Path, others: list[str]) -> None:
     text = "\n\n".join(first_words(speeches(), WORDS))
     sentences = tropelens.load().scan(text).sentences
     by_length = sorted((sentence.text for sentence in sentences), key=len)
@@ -39,6 +44,7 @@ def main(scratch: Path) -> None:
         with ThreadPoolExecutor(available_cores()) as pool:
             list(pool.map(network, windows))
 
+    scans = {name: partial(tropelens.load(name).scan, text) for name in others}
     rounds = []
     for _ in range(ROUNDS):
         detector = tropelens.load()  # anew, so that no word is already in its caches
@@ -48,6 +54,7 @@ def main(scratch: Path) -> None:
                 "roberta-base, int8 ONNX, network only": seconds(int8),
                 "tropelens, raw text to results": seconds(lambda: detector.scan(text)),  # noqa: B023
             }
+            | {f"tropelens, model {name}": seconds(job) for name, job in scans.items()}
         )
     speeds = {name: len(text.split()) / median(times[name] for times in rounds) for name in rounds[0]}
     for name, speed in speeds.items():
@@ -63,4 +70,4 @@ def main(scratch: Path) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        main(Path(folder))
+        main(Path(folder), sys.argv[1:])
