@@ -21,8 +21,9 @@ def test_a_blank_gold_cell_is_unlabelled(labels):
     assert examples == [Example(["Hope", "faded"], [0, 1]), Example(["@you", "grew"], [None, 1])]
 
 
-def test_only_the_target_of_a_sentence_is_labelled(labels):
-    assert labels("sentence,verb_idx,label\n Hope faded .,1,1\n") == [
+@pytest.mark.parametrize("one", ["1", "1.0"])
+def test_only_the_target_of_a_sentence_is_labelled(labels, one):
+    assert labels(f"sentence,verb_idx,label\n Hope faded .,{one},{one}\n") == [
         Example(["Hope", "faded", "."], [None, 1, None])
     ]
 

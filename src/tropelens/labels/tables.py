@@ -25,7 +25,7 @@ _ROLES = {
 }
 _TARGET_NAMES = ("index", "targetindex", "verbidx", "verbindex", "windex", "span", "span1")
 _PROVENANCE = ("model", "threshold", "format_version")
-_TARGET = re.compile(r"(\d+)|[\[(] *(\d+) *, *(\d+) *[\])]")
+_SPAN = re.compile(r"[\[(] *(\d+) *, *(\d+) *[\])]")
 _WHOLE_NUMBER = re.compile(r"\s*(\d{1,3}(?:[,. \xa0\u202f]\d{3})+|\d+)(?:[.,]0{1,2})?\s*")
 
 
@@ -85,10 +85,10 @@ def read_targets(file: File, first: Record, records: Iterable[Record]) -> LabelR
 
 
 def _target(index: str, words: int) -> range:
-    if match := _TARGET.fullmatch(index):
-        start = int(match[1] or match[2])
-        if start < (end := int(match[3] or start + 1)) <= words:
-            return range(start, end)
+    span = _SPAN.fullmatch(index)
+    start = int(span[1]) if span else _whole_number(index)
+    if start is not None and start < (end := int(span[2]) if span else start + 1) <= words:
+        return range(start, end)
     raise ValueError(
         f"the index {index!r} is not that of a word. "
         f"The sentence has {words} words, counted from 0 and split at spaces"
