@@ -43,10 +43,12 @@ def training_precision(device: torch.device) -> Iterator[None]:
 def multiply_with_onednn(model: nn.Module) -> None:
     """For inference only. torch's default is MKL, which runs at under half the speed on recent AMD CPUs."""
     for layer in model.modules():
-        if HAS_ONEDNN and isinstance(layer, nn.Linear) and layer.weight.is_cpu:
+        if HAS_ONEDNN and isinstance(layer, nn.Linear):
             layer.forward = partial(_onednn_linear, layer.weight, layer.bias)  # type: ignore[method-assign]
 
 
 def _onednn_linear(weight: Tensor, bias: Tensor | None, inputs: Tensor) -> Tensor:
+    if not inputs.is_cpu or inputs.dtype != torch.float32:
+        return nn.functional.linear(inputs, weight, bias)
     outputs: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
     return outputs

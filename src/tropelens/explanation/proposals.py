@@ -9,6 +9,7 @@ with needs_extra("paraphrase"):
     import torch
     from transformers import AutoModelForMaskedLM, AutoTokenizer
 
+    from tropelens.encoders.devices import multiply_with_onednn
     from tropelens.encoders.tagger import loading
 
 _PROPOSALS = 100
@@ -20,6 +21,7 @@ class LanguageModel:
         with loading(name, "language model"):
             self._tokenizer = AutoTokenizer.from_pretrained(name)
             self._network = AutoModelForMaskedLM.from_pretrained(name, use_safetensors=True)
+        multiply_with_onednn(self._network)
         self._network.base_model.register_forward_hook(self._keep_the_mask, with_kwargs=True)
         self._tokenizer.backend_tokenizer.encode_special_tokens = True  # a "<mask>" in the text is just text
         inside = self._pieces("a")

@@ -15,7 +15,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from tropelens.detect.windows import Windower
-from tropelens.encoders.devices import best_device
+from tropelens.encoders.devices import best_device, multiply_with_onednn
 from tropelens.encoders.pieces import Pieces
 from tropelens.errors import needs_extra
 from tropelens.files import replacing
@@ -96,6 +96,7 @@ class _Transformer:
         with loading(name):
             tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
             self._model = AutoModel.from_pretrained(name, use_safetensors=True, dtype=torch.float32).eval()
+        multiply_with_onednn(self._model)
         self._windower = Windower(Pieces(tokenizer), Lexicon())
         self.width: int = self._model.config.hidden_size
         # The pooler is never used, and is drawn at random where a checkpoint has none.
