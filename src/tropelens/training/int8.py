@@ -73,7 +73,7 @@ class _Int8Linear(nn.Module):
         self.exact = torch.autocast("cpu", enabled=False)(layer.forward)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        outputs: Tensor = _Product.apply(inputs, self)
+        outputs: Tensor = _Product.apply(inputs, self)  # type: ignore[no-untyped-call]
         return outputs
 
 
