@@ -6,6 +6,7 @@ Their rounding is small beside the noise of either.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -69,8 +70,14 @@ def _step_sizes(rows: Tensor, steps: int) -> Tensor:
 class _Int8Linear(nn.Module):
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
-        self.matrix, self.transpose = _Matrix(layer.weight), _Matrix(layer.weight.T)
+        self._weight = layer.weight.detach()
+        self.matrix = _Matrix(self._weight)
         self.exact = torch.autocast("cpu", enabled=False)(layer.forward)
+
+    @cached_property
+    def transpose(self) -> _Matrix:
+        """Only a gradient needs it, and neither a teacher nor the lowest layers have one."""
+        return _Matrix(self._weight.T)
 
     def forward(self, inputs: Tensor) -> Tensor:
         outputs: Tensor = _Product.apply(inputs, self)  # type: ignore[no-untyped-call]
@@ -80,7 +87,7 @@ class _Int8Linear(nn.Module):
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, inputs: Tensor, layer: _Int8Linear) -> Tensor:
-        context.transpose = layer.transpose
+        context.layer = layer
         # A few dimensions are huge in every piece, and would leave few steps for the others.
         mean = inputs.flatten(0, -2).mean(0, keepdim=True)
         dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else inputs.dtype
@@ -88,4 +95,4 @@ class _Product(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.transpose.apply_to(gradient, gradient.dtype), None
+        return context.layer.transpose.apply_to(gradient, gradient.dtype), None
