@@ -92,6 +92,7 @@ def test_a_huge_offset_takes_no_memory(labels, folder):
     [
         ("a.tsv", 'Hope\tO\nfaded\tB-METAPHOR\n.\tO\n\n"\tO\nGo\t\n#\tO\n'),
         ("a.tsv", 'word\tlabel\r\nHope\t0\r\nfaded\t1\r\n.\t0\r\n\t\r\n""""\t0\r\nGo\t\r\n#\t0\r\n'),
+        ("a.txt", '```tsv\nHope\tO\nfaded\t1\n.\tO\n\n"\tO\nGo\n#\tO\n```\n'),
         ("a.txt", '# sent_id = 1\nHope 0\nfaded 1\n. 0\n\n\n# the second one\n" 0\nGo _\n# 0'),
         ("a.conll", '-DOCSTART- -X- O\nHope -X- _ O\nfaded -X- _ I-Metaphor\n. -X- _ O\n\n" -X- _ O\nGo -X- _ _\n# -X- _ O\n'),
         ("a.bio", '1\tHope\tN\tO\n2\tfaded\tV\tMRW\n3\t.\t.\tO\n\n1\t"\t.\tO\n2\tGo\tV\t\n3\t#\t.\tO\n'),
@@ -122,6 +123,8 @@ def test_conllu_without_a_verdict_is_literal_unless_the_file_says_no_elsewhere(l
     ("name", "content", "message"),
     [
         ("a.tsv", "a\tO\nb\tO\nc\tO\nd\tB-PER\n", "line 4: the label 'B-PER'"),
+        ("a.tsv", "a\tO\nb\tO\nc\tO\nd 1\n", "line 4: 'd 1' is not a token and a label"),
+        ("a.tsv", "My labels\na\tO\nb\tO\nc\tO\n", "line 1: 'My labels' is not a token"),
         ("a.txt", "Hope faded.\nFear grew.\n", "holds no labels"),
         ("a.conllu", conllu("_"), "holds no labels"),
         ("a.conllu", conllu("Metaphor=Perhaps"), "'w1'.*'Perhaps'"),

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from tropelens.corpus.inputs import embedded_lexicon
 from tropelens.detect.detector import Detector, load
+from tropelens.detect.folder import find_model
 from tropelens.errors import TropelensError
 from tropelens.readers.formats import READERS
 from tropelens.visibility import Lexicon
@@ -89,6 +90,13 @@ LexiconFile = Annotated[
 
 def load_lexicon(path: Path | None) -> Lexicon:
     return Lexicon.load(path) if path else embedded_lexicon()
+
+
+def model_folder(model: str) -> Path:
+    try:
+        return find_model(model)
+    except TropelensError as error:
+        raise usage_error(error) from error
 
 
 def load_detector(model: str, threshold: float | None = None, threads: int | None = None) -> Detector:

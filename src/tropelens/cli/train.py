@@ -12,6 +12,7 @@ from tropelens.corpus.inputs import read
 from tropelens.data.examples import Parse, hold_out
 from tropelens.data.labelled import read_labelled
 from tropelens.data.vua import read_vua
+from tropelens.detect.folder import Manifest
 from tropelens.errors import needs_extra
 from tropelens.files import require_free, work_folder
 from tropelens.training.settings import Settings
@@ -75,7 +76,7 @@ def train(
     with needs_extra("train"):
         from tropelens.training import run
     require_free(output)
-    scorer = options.load_detector(teacher) if teacher else None
+    scorer = options.model_folder(teacher) if teacher else None
     base = options.load_detector("base")
     checkpoints = work_folder(output)
 
@@ -85,8 +86,11 @@ def train(
         example for path in prose or [] for source in read(path) for example in unlabelled(source.text)
     ]
     if scorer:
-        examples = with_scores(examples, [scorer.model.folder], checkpoints)
-        sources += [f"scores from the model {scorer.name}", *(path.name for path in prose or [])]
+        examples = with_scores(examples, [scorer], checkpoints)
+        sources += [
+            f"scores from the model {Manifest.load(scorer).name}",
+            *(path.name for path in prose or []),
+        ]
     is_english = language == base.model.manifest.language
     if syntax and is_english:
         examples = with_syntax(

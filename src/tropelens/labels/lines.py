@@ -46,6 +46,10 @@ def read(file: File, layout: Layout) -> LabelReading:
                 try:
                     if any(cells[layout.label + 1 :]) and not layout.has_header:
                         raise ValueError("it has more columns than the lines at the top")
+                    if len(cells) == 1 and " " in word:
+                        raise ValueError(
+                            f"{word!r} is not a token and a label with {layout.separator!r} between them"
+                        )
                     sentences[-1].append(Word(word, parse_label(_cell(cells, layout.label))))
                 except ValueError as error:
                     raise file.error(f"line {number}: {error}.") from error
@@ -78,7 +82,7 @@ def _layout(lines: list[str], separator: str) -> Layout | None:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    """An empty line has none, nor has a comment."""
+    """An empty line has none, nor has a comment or a Markdown fence."""
     cells = line.split() if separator == " " else line.rstrip("\r\n").split(separator)
     # Most such files have no quoting, and a lone quotation mark is a token. A spreadsheet quotes it.
     if separator != " " and line.count('"') > 1 and not line.count('"') % 2:
@@ -87,7 +91,8 @@ def _cells(line: str, separator: str) -> list[str]:
     is_comment = (
         line.startswith("#") and "\t" not in line and ("=" in line or spelling(cells[-1]) not in LABELS)
     )
-    return [] if is_comment or not any(cells) or cells[0] == _NEW_DOCUMENT else cells
+    is_boundary = cells[:1] == [_NEW_DOCUMENT] or (len(cells) == 1 and line.startswith("```"))
+    return [] if is_comment or is_boundary or not any(cells) else cells
 
 
 def _cell(cells: list[str], column: int) -> str:
