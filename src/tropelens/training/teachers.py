@@ -67,7 +67,7 @@ def _load_hurried(teacher: Path) -> Detector:
 
     detector = load(teacher)
     if isinstance(network := detector.model.network, TorchNetwork):
-        round_frozen_layers(network.tagger)
+        round_frozen_layers(network.tagger.encoder.requires_grad_(False))
         network.job_words = max(network.job_words, _JOB_WORDS)
     return detector
 
