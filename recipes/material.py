@@ -12,11 +12,14 @@ from twins import read_twins
 
 from tropelens.data.examples import Example
 from tropelens.data.vua import read_vua
-from tropelens.training.teachers import with_syntax
+from tropelens.training.teachers import with_scores, with_syntax
 
 _VARIANTS = 14
 _PARSED_SENTENCES = 16_000
 _NEW_SENTENCES = 32_000
+_CANDIDATE_SENTENCES = 240_000
+_DOUBTFUL_SENTENCES = 56_000
+_SENTENCE_COST = 3  # in words; it also keeps one doubtful word in a fragment from heading the list
 
 
 @cache
@@ -33,11 +36,29 @@ def parsed(work: Path) -> list[Example]:
 @cache
 def prose_to_teach(work: Path) -> list[Example]:
     """Some of that prose, which keeps the syntax in practice, and new sentences of more kinds."""
+    draw, more = random.Random(0).sample, _more_prose(work)
+    return draw(parsed(work)[len(labelled()) :], _PARSED_SENTENCES) + draw(more, _NEW_SENTENCES)
+
+
+@cache
+def doubtful_prose(work: Path, student: Path) -> list[Example]:
+    """The new sentences of which `student` is least sure, since a teacher's time is best spent on them."""
+    taught = {tuple(example.words) for example in prose_to_teach(work)}
+    untaught = [example for example in _more_prose(work) if tuple(example.words) not in taught]
+    candidates = random.Random(0).sample(untaught, _CANDIDATE_SENTENCES)
+    doubts = [
+        sum(score * (1 - score) for score in example.labels) / (len(example.words) + _SENTENCE_COST)
+        for example in with_scores(candidates, [student], work)
+    ]
+    ranking = sorted(range(len(candidates)), key=doubts.__getitem__, reverse=True)
+    return [candidates[index] for index in ranking[:_DOUBTFUL_SENTENCES]]
+
+
+@cache
+def _more_prose(work: Path) -> list[Example]:
     known = {tuple(example.words) for example in parsed(work)}
     more = sample_prose("taught") + list(_twin_variants(parsed(work), _VARIANTS))
-    more = list({tuple(e.words): e for e in more if tuple(e.words) not in known}.values())
-    draw = random.Random(0).sample
-    return draw(parsed(work)[len(labelled()) :], _PARSED_SENTENCES) + draw(more, _NEW_SENTENCES)
+    return list({tuple(e.words): e for e in more if tuple(e.words) not in known}.values())
 
 
 def _twin_variants(examples: list[Example], count: int) -> Iterator[Example]:

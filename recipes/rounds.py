@@ -1,13 +1,14 @@
-"""The two rounds of training. The first round's models err differently, so together they teach the second."""
+"""The rounds of training. Models err differently, so together they teach the next round."""
 
 import logging
 import random
 import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from lexicon import build_lexicon
-from material import labelled, parsed, prose_to_teach
+from material import doubtful_prose, labelled, parsed, prose_to_teach
 from syntax import PIPELINES
 
 from tropelens.data.examples import Example
@@ -17,7 +18,8 @@ from tropelens.training.run import train
 from tropelens.training.settings import Settings
 from tropelens.training.teachers import with_scores
 
-TEACHER = Settings("FacebookAI/roberta-base", epochs=3, learning_rate=4e-5)
+ROBERTA = Settings("FacebookAI/roberta-base", epochs=3, learning_rate=4e-5)
+MPNET = Settings("sentence-transformers/all-mpnet-base-v2", epochs=3, learning_rate=7e-5)
 SMALL = Settings(
     "sentence-transformers/all-MiniLM-L12-v2", layers=8, epochs=2, learning_rate=2.5e-4, dropout=0
 )
@@ -31,6 +33,8 @@ LARGE = Settings(
     rank=32,
     frozen_layers=6,
 )
+LATER_SMALL = replace(SMALL, epochs=3, learning_rate=2e-4, batch_pieces=1536)
+LATER_LARGE = replace(LARGE, epochs=1, learning_rate=2e-4, dropout=0)
 _LABELLED = ["VUA training texts", "model-labelled twins"]
 _ALL = [*_LABELLED, "model-labelled mixed prose", f"syntax from {', '.join(PIPELINES)}"]
 
@@ -38,10 +42,17 @@ logging.basicConfig(format="%(asctime)s %(message)s")
 logging.getLogger("tropelens").setLevel(logging.INFO)
 
 
+def roberta(runs: Path) -> Path:
+    return _build(runs / "teacher", labelled, ROBERTA, _LABELLED)
+
+
+def mpnet(runs: Path) -> Path:
+    return _build(runs / "mpnet", labelled, MPNET, _LABELLED)
+
+
 def first_base(runs: Path) -> Path:
     def lessons() -> list[Example]:
-        teacher = _build(runs / "teacher", labelled, TEACHER, _LABELLED)
-        examples = with_scores(parsed(_work(runs)), [teacher], _work(runs))
+        examples = with_scores(parsed(_work(runs)), [roberta(runs)], _work(runs))
         return examples + examples[: len(labelled())]
 
     return _build(runs / "first-base", lessons, SMALL, _ALL)
@@ -52,18 +63,45 @@ def first_large(runs: Path) -> Path:
     return _build(runs / "first-large", lambda: parsed(_work(runs))[: len(labelled())], LARGE, sources)
 
 
-def second_round(folder: Path, start: Path, settings: Settings, teachers: list[Path], share: float) -> None:
-    """Go on from `start`, with a random `share` of the labelled sentences and of the `teachers`' prose."""
-    runs, work = folder.parent, _work(folder.parent)
-
+def second_base(runs: Path) -> Path:
     def lessons() -> list[Example]:
-        # The large model knows the labelled sentences by heart, so only the small one softens their labels.
-        examples = with_scores(parsed(work)[: len(labelled())], [first_base(runs)], work)
-        examples += with_scores(prose_to_teach(work), teachers, work)
-        return random.Random(0).sample(examples, round(share * len(examples)))
+        return _shuffled(_taught(runs, [first_large(runs), first_large(runs), first_base(runs)]))
 
+    return _go_on(runs / "second-base", first_base(runs), lessons, LATER_SMALL)
+
+
+def second_large(runs: Path) -> Path:
+    def lessons() -> list[Example]:
+        return _shuffled(_taught(runs, [first_large(runs), first_base(runs)]), share=0.35)
+
+    return _go_on(runs / "large", first_large(runs), lessons, LATER_LARGE)
+
+
+def third_base(runs: Path) -> Path:
+    def lessons() -> list[Example]:
+        doubtful = doubtful_prose(_work(runs), second_base(runs))
+        examples = with_scores(doubtful, [second_large(runs), roberta(runs), mpnet(runs)], _work(runs))
+        return examples + _taught(runs, [first_large(runs), roberta(runs)])
+
+    return _go_on(runs / "base", second_base(runs), lessons, LATER_SMALL)
+
+
+def _taught(runs: Path, teachers: list[Path]) -> list[Example]:
+    """The labelled sentences, and prose that the `teachers` have scored."""
+    work = _work(runs)
+    # The large model knows the labelled sentences by heart, so only the small one softens their labels.
+    examples = with_scores(parsed(work)[: len(labelled())], [first_base(runs)], work)
+    return examples + with_scores(prose_to_teach(work), teachers, work)
+
+
+def _shuffled(examples: list[Example], share: float = 1) -> list[Example]:
+    return random.Random(0).sample(examples, round(share * len(examples)))
+
+
+def _go_on(folder: Path, start: Path, lessons: Callable[[], list[Example]], settings: Settings) -> Path:
     _build(folder, lessons, settings, _ALL, start)
-    shutil.copyfile(first_base(runs) / LEMMAS, folder / LEMMAS)  # these rules come from the most text
+    shutil.copyfile(first_base(folder.parent) / LEMMAS, folder / LEMMAS)  # the rules from the most text
+    return folder
 
 
 def _work(runs: Path) -> Path:
@@ -86,7 +124,7 @@ def _build(
             checkpoints=_work(folder.parent),
             sources=sources,
             lexicon=build_lexicon(),
-            as_difference=bool(settings.rank),
+            as_difference=settings.encoder != SMALL.encoder,  # int8 ONNX costs wider encoders some accuracy
             start=start,
         )
     return folder
