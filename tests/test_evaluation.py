@@ -63,7 +63,7 @@ def test_the_embedded_model_keeps_its_accuracy():
     figures = {row.get("subset") or row["measure"]: row for row in rows}
     assert figures["all"]["items"] == 50_175
     assert figures["all"]["f1_low"] < figures["all"]["f1"] < figures["all"]["f1_high"]
-    assert figures["all"]["f1"] >= 79
+    assert figures["all"]["f1"] >= 79.5
     assert {"pos: VERB", "genre: news"} <= figures.keys()
     assert figures["POS accuracy"]["score"] >= 93
     assert figures["all pairs F1"]["score"] >= 80
