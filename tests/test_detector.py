@@ -117,11 +117,11 @@ def test_hard_wrapping_changes_no_score(detector):
 
 
 def test_the_end_of_an_endless_sentence_is_scored(detector):
-    doc = detector.scan("the farmers went to the market and " * 430 + "prices exploded")
+    doc = detector.scan("the farmers went to the market and " * 430 + "then prices exploded")
     [sentence] = doc.sentences
-    assert len(sentence.tokens) == 3012
+    assert len(sentence.tokens) == 3013
     assert doc.metaphors[-1].text == "exploded"
-    assert sentence.tokens[-2].head == 3011
+    assert sentence.tokens[-2].head == 3012
 
 
 @pytest.fixture(scope="module")
