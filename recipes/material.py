@@ -40,7 +40,6 @@ def prose_to_teach(work: Path) -> list[Example]:
     return draw(parsed(work)[len(labelled()) :], _PARSED_SENTENCES) + draw(more, _NEW_SENTENCES)
 
 
-@cache
 def doubtful_prose(work: Path, student: Path) -> list[Example]:
     """The new sentences of which `student` is least sure, since a teacher's time is best spent on them."""
     taught = {tuple(example.words) for example in prose_to_teach(work)}
